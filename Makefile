@@ -1,0 +1,37 @@
+# Needs Python 3.11+, git and make. Everything else is installed into .venv.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: env lint test format demo hosts
+
+$(BIN)/uv:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
+
+# Run again after adding a source file: the editable install is a tree of links.
+env: $(BIN)/uv
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt \
+		--group dev --editable ".[mcp]"
+
+lint: env
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint
+	$(BIN)/pytest --numprocesses auto
+
+format: env
+	$(BIN)/ruff check --quiet --fix-only .
+	$(BIN)/ruff format --quiet .
+
+demo: env
+	@PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
+
+# The agents that tests/hosts runs, at the versions that the host rules describe. Needs npm.
+HOSTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
+
+hosts:
+	npm install --prefix .hosts --no-save --no-audit --no-fund --loglevel error $(HOSTS)

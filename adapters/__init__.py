@@ -1,0 +1,1 @@
+"""Implementations of the ports: files, formats, the store, git, processes and hosts."""

@@ -1,0 +1,50 @@
+"""Reading a package: its files, and the manifests among them."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from plugbay.domain.files import Entry
+from plugbay.domain.package import Package, Plugin
+
+
+class Unreadable(Exception):
+    """A file or folder cannot be read. The message says why."""
+
+
+class PackageSource(Protocol):
+    """The files of one package. Nothing outside its root is ever read."""
+
+    @property
+    def root(self) -> str:
+        """The absolute path, with links resolved."""
+
+    def entry(self, path: str) -> Entry:
+        """What is at a path, spelled as any author might. Never raises."""
+
+    def children(self, folder: str) -> Sequence[Entry]:
+        """A folder's entries by name, less version control's own. Raises `Unreadable`."""
+
+    def text(self, path: str) -> str:
+        """A file's UTF-8 text, with LF line ends and no BOM. Raises `Unreadable`."""
+
+    @property
+    def with_bom(self) -> frozenset[str]:
+        """The files read so far that began with a byte order mark."""
+
+
+class ManifestFormat(Protocol):
+    """One manifest format. Outside adapters register under the entry point `plugbay.formats`."""
+
+    @property
+    def manifest_path(self) -> str:
+        """Where the manifest sits, relative to the package root."""
+
+    def read(self, source: PackageSource) -> Plugin:
+        """Report all that the manifest declares and every fault. Never raise for a bad one."""
+
+
+class PackageReader(Protocol):
+    def open(self, path: str) -> PackageSource:
+        """Raises `Unreadable` unless the path is a readable directory."""
+
+    def read(self, source: PackageSource) -> Package: ...

@@ -1,0 +1,1 @@
+"""Plugbay's rules: frozen values and pure functions, with no I/O."""

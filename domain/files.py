@@ -1,0 +1,70 @@
+"""What the rules know about a package's files. Paths are relative to its root, with `/`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+VCS_NAMES = frozenset({".git", ".hg", ".svn"})
+
+_ROOTED = re.compile(r"[/\\]|[A-Za-z]:")
+_URL_OR_SCOPED_PACKAGE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://|@[^/]+/")
+
+
+class Kind(StrEnum):
+    FILE = "file"
+    DIRECTORY = "directory"
+    SPECIAL = "special"  # a FIFO, socket or device
+    MISSING = "missing"  # also a link that dangles or loops
+    OUTSIDE = "outside"  # by its spelling or through a link
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What is at a path, with links followed as far as the package root."""
+
+    path: str
+    kind: Kind
+    executable: bool = False
+    size: int = 0
+    linked: bool = False  # the path is a symlink, or lies under one
+    problem: str | None = None  # why a MISSING path could not be reached
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def parent(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    @property
+    def exists(self) -> bool:
+        return self.kind is not Kind.MISSING or self.linked
+
+
+def is_rooted(written: str) -> bool:
+    return _ROOTED.match(written) is not None
+
+
+def contained(written: str) -> str | None:
+    """The plain spelling of a path (`./a//b/` is `a/b`), or None if it could leave the root."""
+    parts = [part for part in written.split("/") if part not in ("", ".")]
+    if is_rooted(written) or ".." in parts or "\0" in written:
+        return None
+    return "/".join(parts)
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def path_arguments(argv: Sequence[str]) -> list[int]:
+    """The positions in a native argv that name a file in the package."""
+    return [
+        position
+        for position, argument in enumerate(argv)
+        if not argument.startswith("-")
+        and not _URL_OR_SCOPED_PACKAGE.match(argument)
+        and ("/" in argument or "\\" in argument or (position == 0 and argument.startswith(".")))
+    ]

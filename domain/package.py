@@ -1,0 +1,64 @@
+"""A package, and the plugin that each of its manifests describes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from plugbay.domain.components import Components, Document, Fault
+from plugbay.domain.diagnostics import Origin
+from plugbay.domain.files import Entry
+from plugbay.domain.json_value import JsonObject
+
+
+class Format(StrEnum):
+    """The formats that hosts know. An outside adapter names its own."""
+
+    NATIVE = "native"
+    CLAUDE = "claude"
+    CODEX = "codex"
+    AGENT_PLUGINS = "agent-plugins"
+
+
+MANIFESTS: Mapping[str, str] = {
+    Format.AGENT_PLUGINS: "plugin.json",
+    Format.NATIVE: ".muse-plugin/plugin.json",
+    Format.CLAUDE: ".claude-plugin/plugin.json",
+    Format.CODEX: ".codex-plugin/plugin.json",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Plugin:
+    """What one manifest declares, with the default locations that its own format implies."""
+
+    format: str
+    manifest: Entry
+    name: str | None = None
+    version: str | None = None
+    description: str | None = None
+    display_name: str | None = None
+    when: Mapping[str, str] | None = None  # variables that must be set for the plugin to load
+    components: Components = field(default_factory=Components)
+    fields: JsonObject = field(default_factory=dict)  # the whole manifest, as written
+    faults: tuple[Fault, ...] = ()
+    parsed: bool = True  # False when the file is no JSON object; `faults` says why
+    stray: bool = False  # the file has a manifest's name but does not claim the format
+    as_native: "Plugin | None" = None  # a second reading, when a foreign manifest has native keys
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.manifest.path)
+
+
+@dataclass(frozen=True, slots=True)
+class Package:
+    folder_name: str
+    plugins: tuple[Plugin, ...] = ()
+    # What lies in the default locations, whether or not a manifest's format looks there.
+    defaults: Components = field(default_factory=Components)
+    root_skill: Document | None = None
+    top_level: Mapping[str, Entry] = field(default_factory=dict)
+    with_bom: frozenset[str] = frozenset()
+
+    def plugin(self, format: str) -> Plugin | None:
+        return next((plugin for plugin in self.plugins if plugin.format == format), None)

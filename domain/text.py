@@ -1,0 +1,27 @@
+"""Keeps a stranger's text from acting on a terminal."""
+
+import re
+
+_TERMINAL_CONTROL = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
+_BIDI = r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
+_SURROGATE = r"\ud800-\udfff"  # how Python holds a file name that is not UTF-8
+
+_CONTROL = re.compile(f"[{_TERMINAL_CONTROL}]")
+_UNPRINTABLE = re.compile(rf"[{_TERMINAL_CONTROL}{_BIDI}{_SURROGATE}\t\n\r\u2028\u2029]")
+
+
+def has_terminal_control(text: str) -> bool:
+    """True for any control character but tab and the line ends."""
+    return _CONTROL.search(text) is not None
+
+
+def printable(text: str) -> str:
+    """One line, with control and bidirectional characters removed."""
+    if text.isprintable():
+        return text
+    return _UNPRINTABLE.sub(lambda found: " " if found[0] in "\t\n" else "", text)
+
+
+def visible(text: str) -> str:
+    """One line, with whatever cannot be seen spelled as an escape. For text under review."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

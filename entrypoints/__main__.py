@@ -1,0 +1,3 @@
+from plugbay.cli import main
+
+main()

@@ -1,0 +1,20 @@
+"""The `plugbay` command."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+
+def main() -> NoReturn:
+    # Start-up is most of a short command. Imports make many objects and no garbage, so collect
+    # seldom, and leave without tearing the interpreter down.
+    gc.set_threshold(200_000)
+    from plugbay.cli.root import run
+
+    status = run(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)

@@ -1,0 +1,62 @@
+"""All printing. Every line passes through `printable`, so plugin text stays text."""
+
+import json
+import sys
+from collections.abc import Iterable
+
+import click
+
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.text import printable
+from plugbay.render.errors import error_json
+
+
+def row(*fields: object) -> None:
+    """One line of TAB-separated fields on stdout."""
+    sys.stdout.write("\t".join(printable(str(field)) for field in fields) + "\n")
+
+
+def lines(texts: Iterable[str]) -> None:
+    for text in texts:
+        row(text)
+
+
+def note(text: str) -> None:
+    """One line on stderr."""
+    sys.stdout.flush()
+    sys.stderr.write(printable(text) + "\n")
+
+
+def hint(text: str | None) -> None:
+    """Advice for a person. It never alters piped output."""
+    if text and sys.stderr.isatty():
+        note(f"hint: {text}")
+
+
+def document(value: object) -> None:
+    # Non-ASCII is escaped, which also disarms C1 controls and bidirectional marks.
+    sys.stdout.write(json.dumps(value, indent=2) + "\n")
+
+
+def failure(error: PlugbayError, *, as_json: bool) -> None:
+    if as_json:
+        document(error_json(error))
+    note(error.message)
+    if not error.verbatim or sys.stderr.isatty():
+        for label, text in (("cause", error.cause), ("hint", error.hint)):
+            if text:
+                note(f"{label}: {text}")
+
+
+def on_terminal() -> bool:
+    """True when a person is reading stdout."""
+    return sys.stdout.isatty()
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def confirm(question: str) -> bool:
+    sys.stdout.flush()
+    return click.confirm(printable(question), default=False, err=True)

@@ -1,0 +1,68 @@
+"""The command tree's root, and the one place where errors become exit codes."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+import click
+
+from plugbay import __version__
+from plugbay.cli import output
+from plugbay.cli.framework import Group, Listed, Session, UnknownCommand
+from plugbay.domain.errors import PlugbayError
+
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+COMMANDS = {
+    "plugins": Listed("plugins:plugins", "Validate, install, review and update plugins."),
+    "skills": Listed("skills:skills", "Validate a skill on its own."),
+}
+
+
+@click.group("plugbay", cls=Group, listed=COMMANDS, example="plugbay plugins validate ./my-plugin")
+@click.version_option(__version__, "--version", message="plugbay %(version)s")
+def plugbay() -> None:
+    """One plugin manager for every coding agent."""
+
+
+def run(arguments: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        return _dispatch(arguments)
+    except (KeyboardInterrupt, click.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    session = Session()
+    try:
+        status = plugbay.main(arguments, "plugbay", standalone_mode=False, obj=session)
+    except click.UsageError as error:
+        output.note(error.format_message())
+        if isinstance(error, UnknownCommand) and error.suggestion:
+            output.note(error.suggestion)
+        context = error.ctx or click.Context(plugbay, info_name="plugbay")
+        click.echo(f"\n{context.get_help()}", err=True)
+        return error.exit_code
+    except PlugbayError as error:
+        output.failure(error, as_json=session.as_json)
+        return 1
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        output.failure(_system_error(error), as_json=session.as_json)
+        return 1
+    return status or 0
+
+
+def _system_error(error: OSError) -> PlugbayError:
+    return PlugbayError(
+        "system-error",
+        f"the system refused an operation: {error}",
+        hint="Check the path, its permissions and the free disk space, then run the command again.",
+    )

@@ -1,0 +1,30 @@
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import Plugbay
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture
+def plugbay(tmp_path):
+    """The real command, with an empty home and store, run from `tmp_path / "work"`."""
+    return Plugbay(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the reference pages and public plugins in ../shared are absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def corpus(shared, tmp_path_factory):
+    """The public plugins, unpacked once. Tests must not change them."""
+    root = tmp_path_factory.mktemp("corpus")
+    with tarfile.open(shared / "corpus" / "plugins.tar.xz") as archive:
+        archive.extractall(root, filter="tar")
+    return root
