@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: env lint test format demo hosts
+.PHONY: env lint test format demo hosts bench peers
 
 $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
@@ -35,3 +35,15 @@ HOSTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
 
 hosts:
 	npm install --prefix .hosts --no-save --no-audit --no-fund --loglevel error $(HOSTS)
+
+# Times Plugbay, installed from a wheel as users have it, against the peers in .peers.
+bench: env hosts peers
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .peers/plugbay
+	$(BIN)/uv pip install --quiet --python .peers/plugbay --constraint constraints.txt \
+		--compile-bytecode .
+	$(BIN)/python -m benchmarks $(ONLY)
+
+peers: $(BIN)/uv
+	npm install --prefix .peers --no-save --no-audit --no-fund --loglevel error agnix
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .peers/python
+	$(BIN)/uv pip install --quiet --python .peers/python --compile-bytecode skillsaw apm-cli

@@ -28,6 +28,11 @@ class Fault:
     message: str
     origin: Origin
 
+    def key_under(self, parent: Origin) -> str | int | None:
+        """Which of the parent value's keys the fault is in."""
+        steps = self.origin.pointer[len(parent.pointer) :]
+        return steps[0] if steps else None
+
 
 class FrontMatter(StrEnum):
     ABSENT = "absent"
@@ -133,6 +138,7 @@ class Source(Generic[Item]):
     items: tuple[Item, ...] = ()
     written: str | None = None  # the path as written; None when inline
     entry: Entry | None = None  # what that path names
+    children: tuple[Entry, ...] = ()  # what lies directly in it, if it is a folder
     declared: bool = True  # False when found by convention
     content: Json = None  # hooks and servers: the whole file or inline value
     wrapped: bool = False  # they sit under a `hooks` or `mcpServers` key

@@ -59,6 +59,7 @@ class Package:
     root_skill: Document | None = None
     top_level: Mapping[str, Entry] = field(default_factory=dict)
     with_bom: frozenset[str] = frozenset()
+    adapter_failures: tuple[str, ...] = ()  # outside adapters that could not be asked about it
 
     def plugin(self, format: str) -> Plugin | None:
         return next((plugin for plugin in self.plugins if plugin.format == format), None)

@@ -27,6 +27,9 @@ class PackageSource(Protocol):
     def text(self, path: str) -> str:
         """A file's UTF-8 text, with LF line ends and no BOM. Raises `Unreadable`."""
 
+    def sha256(self, path: str) -> str:
+        """The hex digest of a file of any size. Raises `Unreadable`."""
+
     @property
     def with_bom(self) -> frozenset[str]:
         """The files read so far that began with a byte order mark."""

@@ -38,9 +38,9 @@ def document(value: object) -> None:
     sys.stdout.write(json.dumps(value, indent=2) + "\n")
 
 
-def failure(error: PlugbayError, *, as_json: bool) -> None:
+def failure(error: PlugbayError, *, as_json: bool, details: object = None) -> None:
     if as_json:
-        document(error_json(error))
+        document(error_json(error, details))
     note(error.message)
     if not error.verbatim or sys.stderr.isatty():
         for label, text in (("cause", error.cause), ("hint", error.hint)):

@@ -1,0 +1,1 @@
+"""One module per manifest format, on the shared `readers`."""

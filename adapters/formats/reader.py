@@ -1,0 +1,46 @@
+"""Reads a directory through every format whose manifest it holds."""
+
+import posixpath
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from plugbay.adapters.directory import DirectorySource
+from plugbay.adapters.formats import readers
+from plugbay.adapters.formats.outside import outside_formats
+from plugbay.application.ports.packages import ManifestFormat, PackageSource, Unreadable
+from plugbay.domain.files import Entry
+from plugbay.domain.package import Package, Plugin
+
+
+class FormatReader:
+    def __init__(self, built_in: Sequence[ManifestFormat]) -> None:
+        self._built_in = built_in
+
+    def open(self, path: str) -> PackageSource:
+        return DirectorySource(path)
+
+    def read(self, source: PackageSource) -> Package:
+        plugins = _read_present(self._built_in, source)
+        adapter_failures: tuple[str, ...] = ()
+        # Searching the installed distributions is slow, and no host prefers their formats.
+        if all(plugin.stray for plugin in plugins):
+            outside = outside_formats()
+            plugins += _read_present(outside.loaded, source)
+            adapter_failures = outside.failures
+        top_level: dict[str, Entry] = {}
+        with suppress(Unreadable):
+            top_level = {entry.path: entry for entry in source.children("")}
+        root_skill = source.entry(readers.SKILL_FILE)
+        return Package(
+            folder_name=posixpath.basename(source.root),
+            plugins=plugins,
+            defaults=readers.defaults(source),
+            root_skill=readers.document(source, root_skill.path) if root_skill.exists else None,
+            top_level=top_level,
+            with_bom=source.with_bom,
+            adapter_failures=adapter_failures,
+        )
+
+
+def _read_present(formats: Iterable[ManifestFormat], source: PackageSource) -> tuple[Plugin, ...]:
+    return tuple(each.read(source) for each in formats if source.entry(each.manifest_path).exists)

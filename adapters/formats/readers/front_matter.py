@@ -1,0 +1,144 @@
+"""YAML front matter as JSON data.
+
+Values are built from the parser's events because PyYAML's own loader has no limit on nesting or
+alias expansion, and follows YAML 1.1, where `no` is false and `2024-01-01` is a date. The hosts
+read both as text.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import yaml
+
+from plugbay.domain import limits
+from plugbay.domain.components import FrontMatter
+from plugbay.domain.json_value import Json, JsonObject
+
+_OPENING = re.compile(r"\s*---[ \t]*\n")
+_CLOSING = re.compile(r"^---[ \t]*(?:\n|\Z)", re.MULTILINE)
+_TOP_LEVEL_PAIR = re.compile(r"^([\w-]+):[ \t]+(\S.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,17})?")
+_WORDS: dict[str, Json] = {
+    spelling: value
+    for word, value in {"true": True, "false": False, "null": None, "~": None, "": None}.items()
+    for spelling in (word, word.title(), word.upper())
+}
+
+
+class Split(NamedTuple):
+    state: FrontMatter
+    metadata: JsonObject
+    body_start: int = 0
+    problem: str | None = None  # why it is not strict YAML
+    line: int = 1
+
+
+class _Refused(yaml.YAMLError):
+    pass
+
+
+def split(text: str) -> Split:
+    opening = _OPENING.match(text)
+    if not opening:
+        return Split(FrontMatter.ABSENT, {})
+    closing = _CLOSING.search(text, opening.end())
+    if not closing:
+        return Split(FrontMatter.UNCLOSED, {}, problem="it does not end with ---")
+    block = text[opening.end() : closing.start()]
+    try:
+        return Split(FrontMatter.STRICT, _load(block), closing.end())
+    except _Refused as error:
+        return Split(FrontMatter.BROKEN, {}, closing.end(), str(error))
+    except yaml.YAMLError as error:
+        problem, line = _explain(error)
+    line += opening[0].count("\n")
+    try:
+        loose = _load(_TOP_LEVEL_PAIR.sub(_quote_unless_yaml, block))
+    except yaml.YAMLError:
+        return Split(FrontMatter.BROKEN, {}, closing.end(), problem, line)
+    return Split(FrontMatter.LOOSE, loose, closing.end(), problem, line)
+
+
+def _explain(error: yaml.YAMLError) -> tuple[str, int]:
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem and error.problem_mark:
+        return error.problem, error.problem_mark.line + 1
+    return str(error).partition("\n")[0], 1
+
+
+def _quote_unless_yaml(pair: re.Match[str]) -> str:
+    try:
+        _load(pair[0])
+    except yaml.YAMLError:
+        text = " ".join(line.strip() for line in pair[2].split("\n"))
+        return f"{pair[1]}: {json.dumps(text, ensure_ascii=False)}"
+    return pair[0]
+
+
+def _load(block: str) -> JsonObject:
+    events = yaml.parse(block, yaml.CSafeLoader)
+    builder = _Builder(events.__next__)
+    values = [builder.value(event, 0) for event in events if isinstance(event, yaml.NodeEvent)]
+    match values:
+        case [] | [None]:
+            return {}
+        case [dict() as metadata]:
+            return metadata
+    raise _Refused("it is not a mapping of keys to values")
+
+
+class _Builder:
+    def __init__(self, next_event: Callable[[], yaml.Event]) -> None:
+        self._next_event = next_event
+        self._anchored: dict[str, tuple[Json, int, int]] = {}
+        self._values = 0
+        self._characters = 0
+
+    def value(self, event: yaml.NodeEvent, depth: int) -> Json:
+        if depth > limits.FRONT_MATTER_DEPTH:
+            raise _Refused(f"it nests deeper than {limits.FRONT_MATTER_DEPTH} levels")
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event.anchor or "")
+        values, characters = self._values, self._characters
+        built = self._build(event, depth)
+        if event.anchor:
+            cost = self._values - values, self._characters - characters
+            self._anchored[event.anchor] = built, *cost
+        return built
+
+    def _build(self, event: yaml.NodeEvent, depth: int) -> Json:
+        if isinstance(event, yaml.ScalarEvent):
+            self._spend(1, len(event.value))
+            return _plain(event.value) if event.implicit[0] else event.value
+        self._spend(1, 0)
+        members = [self.value(member, depth + 1) for member in self._members()]
+        if isinstance(event, yaml.SequenceStartEvent):
+            return members
+        keys = (key if isinstance(key, str) else json.dumps(key) for key in members[::2])
+        return dict(zip(keys, members[1::2], strict=True))
+
+    def _members(self) -> Iterator[yaml.NodeEvent]:
+        while isinstance(event := self._next_event(), yaml.NodeEvent):
+            yield event
+
+    def _alias(self, anchor: str) -> Json:
+        if anchor not in self._anchored:
+            raise yaml.YAMLError(f"the alias `*{anchor}` is not defined")
+        built, values, characters = self._anchored[anchor]
+        self._spend(values, characters)
+        return built
+
+    def _spend(self, values: int, characters: int) -> None:
+        self._values += values
+        self._characters += characters
+        if self._values > limits.FRONT_MATTER_VALUES:
+            raise _Refused(f"it holds more than {limits.FRONT_MATTER_VALUES} values")
+        if self._characters > limits.PARSED_FILE_BYTES:
+            raise _Refused(f"its aliases expand past {limits.PARSED_FILE_BYTES} bytes")
+
+
+def _plain(text: str) -> Json:
+    if _NUMBER.fullmatch(text):
+        return float(text) if "." in text else int(text)
+    return _WORDS.get(text, text)

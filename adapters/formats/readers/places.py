@@ -1,0 +1,51 @@
+"""Where components come from: a manifest key or a default location."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeAlias
+
+from plugbay.adapters.formats.readers.shapes import wrong_shape
+from plugbay.application.ports.packages import PackageSource
+from plugbay.domain.components import Item, Source
+from plugbay.domain.diagnostics import Origin
+from plugbay.domain.json_value import Json, as_object
+from plugbay.domain.package import Plugin
+
+# Reads the file or folder at a plain path, as `skills_at` does.
+Place: TypeAlias = Callable[[PackageSource, str], Source[Item]]
+
+
+def by_convention(source: PackageSource, path: str, read: Place[Item]) -> tuple[Source[Item], ...]:
+    """The default location, if the package has anything there."""
+    entry = source.entry(path)
+    if not entry.exists:
+        return ()
+    return (replace(read(source, entry.path), written=path, entry=entry, declared=False),)
+
+
+def declared(
+    source: PackageSource,
+    plugin: Plugin,
+    key: str | tuple[str, ...],
+    read: Place[Item],
+    inline: Callable[[Json, Origin], Source[Item]] | None = None,
+) -> tuple[Source[Item], ...]:
+    """What a (possibly nested) key names: a path, an inline object, or an array of those."""
+
+    def one(value: Json, origin: Origin) -> Source[Item]:
+        if isinstance(value, str):
+            entry = source.entry(value)
+            return replace(read(source, entry.path), origin=origin, written=value, entry=entry)
+        if inline and isinstance(value, Mapping):
+            return inline(value, origin)
+        expected = "a path or an object" if inline else "a path"
+        return Source(origin, faults=(wrong_shape(origin, expected),))
+
+    steps = (key,) if isinstance(key, str) else key
+    value: Json = plugin.fields
+    for step in steps:
+        value = as_object(value).get(step)
+    origin = plugin.origin.at(*steps)
+    if isinstance(value, list):
+        return tuple(one(member, origin.at(index)) for index, member in enumerate(value))
+    return () if value is None else (one(value, origin),)

@@ -1,0 +1,77 @@
+"""JSON files, and pydantic models that keep what is sound when some fields are not."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails, from_json
+
+from plugbay.adapters.formats.readers.once import once_per_package
+from plugbay.application.ports.packages import PackageSource, Unreadable
+from plugbay.domain.components import Fault, Flaw
+from plugbay.domain.diagnostics import Origin
+from plugbay.domain.json_value import Json
+
+_POSITION = re.compile(r"at line (\d+) column (\d+)$")
+_EXPECTED = {
+    "string_type": "a string",
+    "int_type": "an integer",
+    "float_type": "a number",
+    "bool_type": "true or false",
+    "list_type": "an array",
+    "dict_type": "an object",
+    "model_type": "an object",
+}
+
+
+class Shape(BaseModel):
+    """Every field needs a default: whether a key is required is for each host to say."""
+
+    model_config = ConfigDict(strict=True, alias_generator=to_camel, defer_build=True)
+
+
+Model = TypeVar("Model", bound=Shape)
+
+
+def fit(model: type[Model], value: Json, origin: Origin) -> tuple[Model, tuple[Fault, ...]]:
+    """The value as a model, with each unsound field left at its default and reported."""
+    if not isinstance(value, Mapping):
+        return model(), (wrong_shape(origin, "an object"),)
+    try:
+        return model.model_validate(value), ()
+    except ValidationError as invalid:
+        errors = invalid.errors(include_url=False, include_input=False)
+    unsound = {error["loc"][0] for error in errors}
+    sound = {key: member for key, member in value.items() if key not in unsound}
+    return model.model_validate(sound), tuple(_fault(error, origin) for error in errors)
+
+
+def wrong_shape(origin: Origin, expected: str) -> Fault:
+    subject = f"`{origin.field}`" if origin.pointer else "the root value"
+    return Fault(Flaw.SHAPE, f"{subject} must be {expected}", origin)
+
+
+@once_per_package
+def json_file(source: PackageSource, path: str) -> tuple[Json, tuple[Fault, ...]]:
+    try:
+        return from_json(source.text(path), allow_inf_nan=False), ()
+    except Unreadable as problem:
+        return None, (unreadable(path, problem),)
+    except ValueError as error:
+        found = _POSITION.search(str(error))
+        origin = Origin(path, (), int(found[1]), max(1, int(found[2]))) if found else Origin(path)
+        return None, (Fault(Flaw.SYNTAX, f"`{path}` is not valid JSON: {error}", origin),)
+
+
+def unreadable(path: str, problem: Unreadable) -> Fault:
+    return Fault(Flaw.UNREADABLE, f"`{path or '.'}` is not readable: {problem}", Origin(path))
+
+
+def _fault(error: ErrorDetails, parent: Origin) -> Fault:
+    origin = parent.at(*error["loc"])
+    if expected := _EXPECTED.get(error["type"]):
+        return wrong_shape(origin, expected)
+    rule = error["msg"].replace("Input should", "it must")
+    return Fault(Flaw.SHAPE, f"`{origin.field}` is invalid: {rule}", origin)

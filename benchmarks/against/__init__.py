@@ -1,0 +1,1 @@
+"""Comparisons with peers. Each module has `run(bench)`."""

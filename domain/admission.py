@@ -1,0 +1,40 @@
+"""What installing a package for a host would provide, and when that is refused."""
+
+from plugbay.domain.assessment import Assessment, Summary
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.hosts import host_named
+from plugbay.domain.hosts.muse.release import RELEASES
+from plugbay.domain.package import Package
+
+_INCOMPATIBLE = "incompatible-plugin-package"
+
+
+def admit(package: Package, host: str) -> Assessment:
+    return host_named(host).assess(package)
+
+
+def follows_links(host: str) -> bool:
+    """Whether a link that stays inside the package is copied as its target, or refused."""
+    return host not in RELEASES
+
+
+def refusal(assessment: Assessment) -> PlugbayError | None:
+    """Why a valid package still cannot be installed."""
+    rows = assessment.declarations
+    if blocking := [row for row in rows if row.blocks_install]:
+        return PlugbayError(
+            _INCOMPATIBLE,
+            RELEASES[assessment.host].boundary_refusal,
+            cause="; ".join(f"{row.id}: {row.reason}" for row in blocking),
+            hint="Remove those entries, or install for another --host.",
+            verbatim=True,
+        )
+    if assessment.summary is Summary.UNSUPPORTED:
+        return PlugbayError(
+            _INCOMPATIBLE,
+            "plugin compatibility is unsupported: no supported behavior capabilities",
+            cause="; ".join(f"{row.id}: {row.reason}" for row in rows) or "it declares nothing",
+            hint="Add a skill, command, hook or MCP server, or install for another --host.",
+            verbatim=True,
+        )
+    return None

@@ -1,0 +1,48 @@
+"""Muse Code: what `muse plugins validate` says, and what a session loads."""
+
+from dataclasses import dataclass
+
+from plugbay.domain.assessment import Assessment, Identity
+from plugbay.domain.codes import Code
+from plugbay.domain.hosts.muse import discovery, foreign, native
+from plugbay.domain.hosts.muse.inventory import Inventory
+from plugbay.domain.hosts.muse.release import RELEASE_1_3, RELEASE_1_4, Release
+from plugbay.domain.limits import MANIFEST_BYTES
+from plugbay.domain.package import Format, Package, Plugin
+
+
+@dataclass(frozen=True, slots=True)
+class Muse:
+    release: Release
+
+    @property
+    def name(self) -> str:
+        return self.release.host
+
+    def assess(self, package: Package) -> Assessment:
+        inventory = Inventory(self.release)
+        plugin = discovery.choose(package, inventory)
+        if plugin is None or not _is_readable(plugin, inventory):
+            return inventory.assessment(plugin, None)
+        plugin = plugin.as_native or plugin
+        return inventory.assessment(plugin, _take_in(package, plugin, inventory))
+
+
+def _is_readable(plugin: Plugin, inventory: Inventory) -> bool:
+    if plugin.manifest.size > MANIFEST_BYTES:
+        message = f"plugin manifest exceeds {MANIFEST_BYTES} byte limit"
+        inventory.error(Code.INVALID_MANIFEST_SCHEMA, message, plugin.origin)
+        return False
+    if not plugin.parsed:
+        inventory.faults(plugin.faults)
+    return plugin.parsed
+
+
+def _take_in(package: Package, plugin: Plugin, inventory: Inventory) -> Identity | None:
+    if plugin.format == Format.NATIVE:
+        return native.take_in(plugin, inventory)
+    return foreign.take_in(package, plugin, inventory)
+
+
+MUSE_1_3 = Muse(RELEASE_1_3)
+MUSE_1_4 = Muse(RELEASE_1_4)

@@ -1,0 +1,12 @@
+"""The grammar of plugin, capability and marketplace ids."""
+
+import re
+
+ID_PATTERN = r"[a-z0-9][a-z0-9._-]{0,79}"
+ID_HINT = "Use at most 80 of a-z, 0-9, `.`, `_` and `-`, starting with a letter or digit."
+
+_ID = re.compile(ID_PATTERN)
+
+
+def is_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None

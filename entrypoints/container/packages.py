@@ -1,0 +1,19 @@
+"""Reading and validating. These hold no state, so they skip the injector's import time."""
+
+from plugbay.adapters.formats.reader import FormatReader
+from plugbay.adapters.formats.registry import BUILT_IN
+from plugbay.application.ports.packages import PackageReader
+from plugbay.application.validate import Validate
+from plugbay.application.validate_skill import ValidateSkill
+
+
+def package_reader() -> PackageReader:
+    return FormatReader(BUILT_IN)
+
+
+def validate() -> Validate:
+    return Validate(package_reader())
+
+
+def validate_skill() -> ValidateSkill:
+    return ValidateSkill(package_reader())
