@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import click
 
+USAGE_ERROR = 2
+
 
 class Listed(NamedTuple):
     """A subcommand that is imported only to be run. Its summary is here so that help is quick."""
@@ -18,6 +20,7 @@ class Session:
     """What the root must know about the command that it ran."""
 
     as_json = False
+    usage_exit = USAGE_ERROR
 
 
 class Required(click.Argument):
@@ -56,9 +59,12 @@ class Command(_Documented):
 
     allow_extra_args = True  # refused below, in Muse's words
 
-    def __init__(self, *args: Any, usage: str | None = None, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, usage: str | None = None, usage_exit: int = USAGE_ERROR, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self.usage = usage
+        self.usage_exit = usage_exit
         self.params.append(
             click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON document.")
         )
@@ -67,6 +73,7 @@ class Command(_Documented):
         return [self.usage] if self.usage else super().collect_usage_pieces(ctx)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.ensure_object(Session).usage_exit = self.usage_exit
         try:
             extra = super().parse_args(ctx, args)
         except click.MissingParameter as error:
@@ -131,9 +138,10 @@ class UnknownCommand(click.UsageError):
 
 
 def command(
-    name: str, *, example: str, usage: str | None = None
+    name: str, *, example: str, usage: str | None = None, usage_exit: int = USAGE_ERROR
 ) -> Callable[[Callable[..., int | None]], Command]:
-    return click.command(name, cls=Command, example=example, usage=usage)
+    """`usage_exit` is for the audits, whose exit code 2 means that they found something."""
+    return click.command(name, cls=Command, example=example, usage=usage, usage_exit=usage_exit)
 
 
 def _words(ctx: click.Context) -> str:

@@ -21,6 +21,18 @@ def lines(texts: Iterable[str]) -> None:
         row(text)
 
 
+def table(columns: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
+    """Aligned columns, for a terminal."""
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    grid = Table(*(Column(name, overflow="fold") for name in columns), box=None, pad_edge=False)
+    for cells in rows:
+        grid.add_row(*(Text(printable(cell)) for cell in cells))
+    Console().print(grid)
+
+
 def note(text: str) -> None:
     """One line on stderr."""
     sys.stdout.flush()

@@ -17,6 +17,10 @@ PIPE_CLOSED = 141
 COMMANDS = {
     "plugins": Listed("plugins:plugins", "Validate, install, review and update plugins."),
     "skills": Listed("skills:skills", "Validate a skill on its own."),
+    "codex-conformance": Listed(
+        "conformance:conformance", "Check that Codex's subagents ran on their pinned models."
+    ),
+    "hygiene": Listed("hygiene:hygiene", "Find what dead runs left behind."),
 }
 
 
@@ -48,7 +52,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
             output.note(error.suggestion)
         context = error.ctx or click.Context(plugbay, info_name="plugbay")
         click.echo(f"\n{context.get_help()}", err=True)
-        return error.exit_code
+        return session.usage_exit
     except PlugbayError as error:
         output.failure(error, as_json=session.as_json)
         return 1

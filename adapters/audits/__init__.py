@@ -1,0 +1,1 @@
+"""Reads the records and the machine state that the audits judge."""

@@ -1,0 +1,41 @@
+"""Report what dead runs left behind, and release their claims when asked."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from plugbay.application.ports.audits import Backlog, Machine, Receipts
+from plugbay.domain.audits.backlog import StaleClaims, released, stale_claims
+from plugbay.domain.audits.hygiene import Stray, Sweep, Thresholds, strays, sweep
+
+
+@dataclass(frozen=True, slots=True)
+class HygieneReport:
+    thresholds: Thresholds
+    reaped: bool
+    strays: tuple[Stray, ...]
+    receipts: Receipts
+    worktrees: Sweep
+    stale: StaleClaims
+    backlog: str | None  # its text afterwards
+
+
+@dataclass(frozen=True, slots=True)
+class Hygiene:
+    machine: Machine
+    backlog: Backlog
+
+    def __call__(self, thresholds: Thresholds, now: datetime, *, reap: bool) -> HygieneReport:
+        text = self.backlog.read()
+        stale = stale_claims(text or "", now, thresholds.claim_age)
+        if reap and text and stale.claims:
+            before, text = text, released(text, stale.claims)
+            self.backlog.replace(before, text)
+        return HygieneReport(
+            thresholds=thresholds,
+            reaped=reap,
+            strays=strays(self.machine.processes(), now, thresholds.process_age),
+            receipts=self.machine.receipts(),
+            worktrees=sweep(self.machine.worktrees(), thresholds.worktrees),
+            stale=stale,
+            backlog=text,
+        )

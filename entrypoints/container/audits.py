@@ -1,0 +1,21 @@
+"""Wires `codex-conformance` and `hygiene`."""
+
+import os
+from pathlib import Path
+
+from plugbay.adapters.audits.backlog import BacklogFile
+from plugbay.adapters.audits.machine import LocalMachine
+from plugbay.adapters.audits.profiles import CodexProfiles
+from plugbay.adapters.audits.rollouts import CodexRollouts
+from plugbay.application.conformance import AuditConformance
+from plugbay.application.hygiene import Hygiene
+
+
+def audit_conformance() -> AuditConformance:
+    home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
+    return AuditConformance(CodexRollouts(home), CodexProfiles(home))
+
+
+def hygiene(backlog: Path) -> Hygiene:
+    machine = LocalMachine(Path.home() / ".muster" / "dispatch-receipts")
+    return Hygiene(machine, BacklogFile(backlog))
