@@ -1,0 +1,119 @@
+"""Times cold processes against a peer's, interleaved so that both see the same machine."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+PROJECT = Path(__file__).parents[1]
+CORPUS_ARCHIVE = PROJECT.parent / "shared" / "corpus" / "plugins.tar.xz"
+# Plugbay as users install it, then the peers. `make bench` fills these.
+TOOL_FOLDERS = (
+    PROJECT / ".peers" / "plugbay" / "bin",
+    Path(sys.executable).parent,
+    PROJECT / ".hosts" / "node_modules" / ".bin",
+    PROJECT / ".peers" / "node_modules" / ".bin",
+    PROJECT / ".peers" / "python" / "bin",
+)
+
+
+class Home:
+    """A scratch home in which tools run with a cleared environment."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.reset()
+
+    def reset(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+        (self.path / ".codex").mkdir(parents=True)
+
+    def run(
+        self,
+        *argv: str | Path,
+        cwd: Path | None = None,
+        env: Mapping[str, str] | None = None,
+        exits: tuple[int, ...] = (0,),
+    ) -> str:
+        """Run a tool to its end. An unexpected exit code voids the benchmark."""
+        environment = {
+            "HOME": str(self.path),
+            "PATH": os.pathsep.join([*map(str, TOOL_FOLDERS), os.defpath]),
+            "LANG": "C.UTF-8",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DO_NOT_TRACK": "1",
+            **(env or {}),
+        }
+        done = subprocess.run(
+            argv,
+            cwd=cwd or self.path,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode not in exits:
+            raise SystemExit(f"{argv} exited {done.returncode}:\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+
+class Bench:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+
+    def folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._scratch))
+
+    def home(self) -> Home:
+        return Home(self.folder())
+
+    @cached_property
+    def corpus(self) -> Path:
+        root = self.folder()
+        with tarfile.open(CORPUS_ARCHIVE) as archive:
+            archive.extractall(root, filter="tar")
+        return root
+
+    @property
+    def marketplace(self) -> Path:
+        """The largest public marketplace in the corpus."""
+        return self.corpus / "wshobson+agents"
+
+    @property
+    def marketplace_plugins(self) -> list[Path]:
+        manifests = self.marketplace.glob("plugins/*/.claude-plugin/plugin.json")
+        return sorted(manifest.parents[1] for manifest in manifests)
+
+
+@dataclass(frozen=True)
+class Work:
+    name: str
+    run: Callable[[], object]
+    prepare: Callable[[], object] = lambda: None  # before each run, and not timed
+
+    def seconds(self) -> float:
+        self.prepare()
+        start = time.perf_counter()
+        self.run()
+        return time.perf_counter() - start
+
+
+def compare(ours: Work, peer: Work, *, target: float | None, runs: int = 15) -> None:
+    """Print a table row. `target` is the highest acceptable ratio of our time to the peer's."""
+    pairs = [(ours.seconds(), peer.seconds()) for _ in range(runs)]
+    our_median, peer_median = (statistics.median(times) for times in zip(*pairs, strict=True))
+    ratio = our_median / peer_median
+    verdict = "" if target is None else f"{target:.3g} {'met' if ratio <= target else 'MISSED'}"
+    print(
+        f"| {ours.name} | {our_median * 1000:.0f} | {peer.name} | {peer_median * 1000:.0f} "
+        f"| {ratio:.3f} | {verdict} |",
+        flush=True,
+    )
