@@ -6,6 +6,8 @@ USAGE_ERRORS = {
     "no command": ([], "missing plugbay command"),
     "no verb": (["plugins"], "missing plugins command"),
     "unknown verb": (["plugins", "frob"], "unsupported plugins command `frob`"),
+    "no path": (["plugins", "validate"], "missing plugin package path"),
+    "two paths": (["plugins", "validate", "a", "b"], "unexpected argument `b`"),
 }
 
 
