@@ -13,6 +13,8 @@ from plugbay.domain.package import Plugin
 
 # Reads the file or folder at a plain path, as `skills_at` does.
 Place: TypeAlias = Callable[[PackageSource, str], Source[Item]]
+# Reads a value that stands in the manifest itself, as `hooks_in` does.
+Inline: TypeAlias = Callable[[Json, Origin], Source[Item]]
 
 
 def by_convention(source: PackageSource, path: str, read: Place[Item]) -> tuple[Source[Item], ...]:
@@ -28,7 +30,7 @@ def declared(
     plugin: Plugin,
     key: str | tuple[str, ...],
     read: Place[Item],
-    inline: Callable[[Json, Origin], Source[Item]] | None = None,
+    inline: Inline[Item] | None = None,
 ) -> tuple[Source[Item], ...]:
     """What a (possibly nested) key names: a path, an inline object, or an array of those."""
 

@@ -1,0 +1,95 @@
+"""A fifth format, installed as its own distribution."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.packages import native_files, skill, write
+from tests.support.project import PROJECT, copy_of, uv
+
+EXAMPLE = PROJECT / "examples" / "plugbay-cursor"
+CURSOR_PLUGIN = {
+    ".cursor-plugin/plugin.json": {"name": "notes", "version": "1.0.0", "logo": "logo.svg"},
+    "skills/jot/SKILL.md": skill("jot"),
+    "commands/recall.md": "Recall $ARGUMENTS.",
+    "rules/style.mdc": "Be brief.",
+    "hooks/hooks.json": {
+        "version": 1,
+        "hooks": {
+            "preToolUse": [{"command": "./hooks/guard.sh", "matcher": "Shell"}],
+            "afterFileEdit": [{"command": "true"}],
+        },
+    },
+    "hooks/guard.sh": "#!/bin/sh\necho no >&2\nexit 2\n",
+    "mcp.json": {"index": {"command": "sh", "args": ["${CURSOR_PLUGIN_ROOT}/hooks/guard.sh"]}},
+}
+
+
+@pytest.fixture(scope="module")
+def cursor(tmp_path_factory):
+    """A folder for PYTHONPATH that holds the installed adapter."""
+    root = tmp_path_factory.mktemp("cursor")
+    project = copy_of(EXAMPLE, root / "project")
+    uv("pip", "install", "--python", sys.executable, "--target", root / "site", project)
+    return str(root / "site")
+
+
+def broken_adapter(folder, source):
+    files = {
+        "zed_format.py": source,
+        "zed_format-1.dist-info/METADATA": "Name: zed-format\nVersion: 1\n",
+        "zed_format-1.dist-info/entry_points.txt": "[plugbay.formats]\nzed = zed_format\n",
+    }
+    return str(write(folder, files))
+
+
+def test_the_adapter_passes_the_exported_contract(cursor, tmp_path):
+    tests = copy_of(EXAMPLE, tmp_path)
+    argv = [sys.executable, "-m", "pytest", "-q", "--rootdir", tests]
+    done = subprocess.run(argv, cwd=tests, env={"PYTHONPATH": cursor}, capture_output=True)
+    assert done.returncode == 0, done.stdout.decode()
+
+
+def test_installing_it_teaches_plugbay_the_format(plugbay, cursor):
+    write(plugbay.cwd, CURSOR_PLUGIN)
+    assert plugbay("plugins", "validate", ".", "--json").json["error"]["code"] == "missing-manifest"
+    plugin = plugbay.ok("plugins", "validate", ".", "--json", env={"PYTHONPATH": cursor}).json[
+        "plugin"
+    ]
+    [hook] = plugin["capabilities"]["hooks"]
+    assert plugin["manifest_family"] == "cursor-compatible"
+    assert (hook["event"], hook["matcher"]) == ("PreToolUse", "Bash")
+    rows = plugin["compatibility"]["declarations"]
+    assert [row["kind"] for row in rows if "reason" not in row] == [
+        "skill",
+        "hook",
+        "mcp",
+        "command",
+    ]
+    assert [row["id"] for row in rows if "reason" in row] == [
+        "hook:hooks/hooks.json:afterFileEdit",
+        "rules:rules",
+    ]
+
+
+BROKEN = {
+    "on import": "raise RuntimeError('oops')",
+    "on reading": "manifest_path = 'zed.json'\ndef read(source): raise RuntimeError('oops')",
+}
+
+
+@pytest.mark.parametrize("source", BROKEN.values(), ids=list(BROKEN))
+def test_a_broken_adapter_is_named_and_spares_the_others(plugbay, cursor, tmp_path, source):
+    plugbay.env["PYTHONPATH"] = os.pathsep.join([broken_adapter(tmp_path / "site", source), cursor])
+    result = plugbay("plugins", "validate", write(plugbay.cwd / "zed", {"zed.json": {}}))
+    assert result.code == 1
+    assert "`zed` failed (RuntimeError: oops); upgrade or uninstall `zed-format`" in result.out
+    plugbay.ok("plugins", "validate", write(plugbay.cwd / "cursor", CURSOR_PLUGIN))
+
+
+def test_built_in_formats_never_load_outside_adapters(plugbay, tmp_path):
+    plugbay.env["PYTHONPATH"] = broken_adapter(tmp_path / "site", "import os; os._exit(9)")
+    assert plugbay("plugins", "validate", write(plugbay.cwd / "a", native_files())).code == 0
+    assert plugbay("plugins", "validate", write(plugbay.cwd / "b", {})).code == 9
