@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 USAGE_ERROR = 2
 
@@ -108,10 +111,21 @@ class Group(_Documented, click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        rows = [(name, listed.summary) for name, listed in self.listed.items()]
-        rows += [(name, each.get_short_help_str(70)) for name, each in self.commands.items()]
         with formatter.section("Commands"):
-            formatter.write_dl(rows)
+            formatter.write_dl(list(self._summaries().items()))
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        names = self._summaries().items()
+        found = [
+            CompletionItem(name, help=text) for name, text in names if name.startswith(incomplete)
+        ]
+        return found + click.Command.shell_complete(self, ctx, incomplete)
+
+    def _summaries(self) -> dict[str, str]:
+        loaded = {name: each.get_short_help_str(70) for name, each in self.commands.items()}
+        return {name: listed.summary for name, listed in self.listed.items()} | loaded
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args and not ctx.resilient_parsing:

@@ -21,6 +21,8 @@ COMMANDS = {
         "conformance:conformance", "Check that Codex's subagents ran on their pinned models."
     ),
     "hygiene": Listed("hygiene:hygiene", "Find what dead runs left behind."),
+    "schema": Listed("schema:schema", "Print JSON Schemas for editors."),
+    "completion": Listed("completion:completion", "Print the completion script for a shell."),
 }
 
 

@@ -1,0 +1,9 @@
+"""The files that people write, each with its JSON Schema."""
+
+from collections.abc import Callable, Mapping
+
+from plugbay.adapters.formats.native_schema import manifest_schema
+
+SCHEMAS: Mapping[str, Callable[[], Mapping[str, object]]] = {
+    "native": manifest_schema,
+}
