@@ -21,6 +21,15 @@ def fingerprint(value: Json) -> str:
     return hashlib.sha256(canonical(value).encode()).hexdigest()
 
 
+def leaves(value: Json) -> Iterator[Json]:
+    """Every value, at any depth, that holds no other."""
+    if isinstance(value, dict | list) and value:
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from leaves(member)
+    else:
+        yield value
+
+
 def strings_in(value: Json) -> Iterator[str]:
     """Every key and string value, at any depth."""
     if isinstance(value, str):

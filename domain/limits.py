@@ -16,6 +16,9 @@ SKILL_DEPTH = 64
 PARSED_FILE_BYTES = 1 * MIB
 PARSED_PACKAGE_BYTES = 32 * MIB
 SCANNED_ENTRIES = 20_000
+PACKAGE_VALUES = 100_000  # in its JSON files and front matter together
+HOOK_GROUP_BYTES = 4 * KIB  # the event, matcher and description that its handlers share
+FRONT_MATTER_BYTES = 64 * KIB
 FRONT_MATTER_DEPTH = 32
 FRONT_MATTER_VALUES = 2000
 

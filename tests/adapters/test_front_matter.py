@@ -26,10 +26,10 @@ CASES = {
 @pytest.mark.parametrize(("block", "state", "metadata"), CASES.values(), ids=list(CASES))
 def test_split(block, state, metadata):
     text = f"---\n{block}---\nbody"
-    found = split(text)
+    found = split(text, lambda values: None)
     assert (found.state, found.metadata, text[found.body_start :]) == (state, metadata, "body")
 
 
 @pytest.mark.parametrize(("text", "state"), [("# Hi\n---\n", "absent"), ("---\na: 1", "unclosed")])
 def test_fences(text, state):
-    assert split(text).state == state
+    assert split(text, lambda values: None).state == state

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterator
 
 from plugbay.adapters.formats.readers import front_matter
+from plugbay.adapters.formats.readers.budget import spend
 from plugbay.adapters.formats.readers.once import once_per_package
 from plugbay.adapters.formats.readers.shapes import unreadable
 from plugbay.application.ports.packages import PackageSource, Unreadable
@@ -24,9 +25,9 @@ def document(source: PackageSource, path: str) -> Document:
         id = posixpath.basename(file.parent or source.root)
     try:
         text = source.text(path)
+        split = front_matter.split(text, lambda values: spend(source, values))
     except Unreadable as problem:
         return Document(id, Origin(path), file, faults=(unreadable(path, problem),))
-    split = front_matter.split(text)
     faults: tuple[Fault, ...] = ()
     if split.problem:
         message = f"the front matter of `{path}` is not valid YAML: {split.problem}"

@@ -39,7 +39,8 @@ class _Refused(yaml.YAMLError):
     pass
 
 
-def split(text: str) -> Split:
+def split(text: str, spend: Callable[[int], None]) -> Split:
+    """`spend` is told of each value that is parsed, and may raise to stop the work."""
     opening = _OPENING.match(text)
     if not opening:
         return Split(FrontMatter.ABSENT, {})
@@ -48,14 +49,16 @@ def split(text: str) -> Split:
         return Split(FrontMatter.UNCLOSED, {}, problem="it does not end with ---")
     block = text[opening.end() : closing.start()]
     try:
-        return Split(FrontMatter.STRICT, _load(block), closing.end())
+        return Split(FrontMatter.STRICT, _load(block, spend), closing.end())
     except _Refused as error:
         return Split(FrontMatter.BROKEN, {}, closing.end(), str(error))
     except yaml.YAMLError as error:
         problem, line = _explain(error)
     line += opening[0].count("\n")
     try:
-        loose = _load(_TOP_LEVEL_PAIR.sub(_quote_unless_yaml, block))
+        loose = _load(
+            _TOP_LEVEL_PAIR.sub(lambda pair: _quote_unless_yaml(pair, spend), block), spend
+        )
     except yaml.YAMLError:
         return Split(FrontMatter.BROKEN, {}, closing.end(), problem, line)
     return Split(FrontMatter.LOOSE, loose, closing.end(), problem, line)
@@ -67,19 +70,24 @@ def _explain(error: yaml.YAMLError) -> tuple[str, int]:
     return str(error).partition("\n")[0], 1
 
 
-def _quote_unless_yaml(pair: re.Match[str]) -> str:
+def _quote_unless_yaml(pair: re.Match[str], spend: Callable[[int], None]) -> str:
     try:
-        _load(pair[0])
+        _load(pair[0], spend)
     except yaml.YAMLError:
         text = " ".join(line.strip() for line in pair[2].split("\n"))
         return f"{pair[1]}: {json.dumps(text, ensure_ascii=False)}"
     return pair[0]
 
 
-def _load(block: str) -> JsonObject:
+def _load(block: str, spend: Callable[[int], None]) -> JsonObject:
+    if len(block) > limits.FRONT_MATTER_BYTES:
+        raise _Refused(f"it exceeds {limits.FRONT_MATTER_BYTES} bytes")
     events = yaml.parse(block, yaml.CSafeLoader)
     builder = _Builder(events.__next__)
-    values = [builder.value(event, 0) for event in events if isinstance(event, yaml.NodeEvent)]
+    try:
+        values = [builder.value(each, 0) for each in events if isinstance(each, yaml.NodeEvent)]
+    finally:
+        spend(builder.values)
     match values:
         case [] | [None]:
             return {}
@@ -92,7 +100,7 @@ class _Builder:
     def __init__(self, next_event: Callable[[], yaml.Event]) -> None:
         self._next_event = next_event
         self._anchored: dict[str, tuple[Json, int, int]] = {}
-        self._values = 0
+        self.values = 0
         self._characters = 0
 
     def value(self, event: yaml.NodeEvent, depth: int) -> Json:
@@ -100,18 +108,18 @@ class _Builder:
             raise _Refused(f"it nests deeper than {limits.FRONT_MATTER_DEPTH} levels")
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event.anchor or "")
-        values, characters = self._values, self._characters
+        values, characters = self.values, self._characters
         built = self._build(event, depth)
         if event.anchor:
-            cost = self._values - values, self._characters - characters
+            cost = self.values - values, self._characters - characters
             self._anchored[event.anchor] = built, *cost
         return built
 
     def _build(self, event: yaml.NodeEvent, depth: int) -> Json:
         if isinstance(event, yaml.ScalarEvent):
-            self._spend(1, len(event.value))
+            self._count(1, len(event.value))
             return _plain(event.value) if event.implicit[0] else event.value
-        self._spend(1, 0)
+        self._count(1, 0)
         members = [self.value(member, depth + 1) for member in self._members()]
         if isinstance(event, yaml.SequenceStartEvent):
             return members
@@ -126,16 +134,16 @@ class _Builder:
         if anchor not in self._anchored:
             raise yaml.YAMLError(f"the alias `*{anchor}` is not defined")
         built, values, characters = self._anchored[anchor]
-        self._spend(values, characters)
+        self._count(values, characters)
         return built
 
-    def _spend(self, values: int, characters: int) -> None:
-        self._values += values
+    def _count(self, values: int, characters: int) -> None:
+        self.values += values
         self._characters += characters
-        if self._values > limits.FRONT_MATTER_VALUES:
+        if self.values > limits.FRONT_MATTER_VALUES:
             raise _Refused(f"it holds more than {limits.FRONT_MATTER_VALUES} values")
-        if self._characters > limits.PARSED_FILE_BYTES:
-            raise _Refused(f"its aliases expand past {limits.PARSED_FILE_BYTES} bytes")
+        if self._characters > limits.FRONT_MATTER_BYTES:
+            raise _Refused(f"its aliases expand past {limits.FRONT_MATTER_BYTES} bytes")
 
 
 def _plain(text: str) -> Json:

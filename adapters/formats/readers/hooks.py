@@ -11,7 +11,8 @@ from plugbay.adapters.formats.readers.shapes import Shape, fit, json_file, wrong
 from plugbay.application.ports.packages import PackageSource
 from plugbay.domain.components import Fault, Hook, Source
 from plugbay.domain.diagnostics import Origin
-from plugbay.domain.json_value import Json, JsonObject, as_object, fingerprint
+from plugbay.domain.json_value import Json, JsonObject, as_object, canonical, fingerprint
+from plugbay.domain.limits import HOOK_GROUP_BYTES
 
 
 class Handler(Shape):
@@ -69,17 +70,18 @@ def _events(events: Json, origin: Origin) -> Iterator[Hook | Fault]:
 def _group(event: str, group: Json, origin: Origin) -> Iterator[Hook | Fault]:
     handlers = as_object(group).get("hooks")
     matcher = as_object(group).get("matcher")
+    fields = {key: value for key, value in as_object(group).items() if key != "hooks"}
     if not isinstance(group, Mapping):
         yield wrong_shape(origin, "an object")
     elif not isinstance(handlers, list):
         yield wrong_shape(origin.at("hooks"), "an array of handlers")
     elif not isinstance(matcher, str | None):
         yield wrong_shape(origin.at("matcher"), "a string")
+    elif len(canonical([event, fields])) > HOOK_GROUP_BYTES:
+        yield wrong_shape(origin, f"at most {HOOK_GROUP_BYTES} bytes, not counting its handlers")
     else:
-        fields = {key: value for key, value in group.items() if key != "hooks"}
-        group_print = fingerprint(fields)
         for index, value in enumerate(handlers):
-            id = hook_id(origin.file, event, group_print, value)
+            id = hook_id(origin.file, event, fields, value)
             yield _handler(id, event, matcher, fields, value, origin.at("hooks", index))
 
 

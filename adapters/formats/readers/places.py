@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
-from plugbay.adapters.formats.readers.shapes import wrong_shape
-from plugbay.application.ports.packages import PackageSource
+from plugbay.adapters.formats.readers.budget import spend
+from plugbay.adapters.formats.readers.shapes import unreadable, wrong_shape
+from plugbay.application.ports.packages import PackageSource, Unreadable
 from plugbay.domain.components import Item, Source
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.json_value import Json, as_object
@@ -48,6 +49,13 @@ def declared(
     for step in steps:
         value = as_object(value).get(step)
     origin = plugin.origin.at(*steps)
-    if isinstance(value, list):
-        return tuple(one(member, origin.at(index)) for index, member in enumerate(value))
-    return () if value is None else (one(value, origin),)
+    if not isinstance(value, list):
+        return () if value is None else (one(value, origin),)
+    sources = []
+    try:
+        for index, member in enumerate(value):
+            sources.append(one(member, origin.at(index)))
+            spend(source, len(sources[-1].items))  # paths may overlap
+    except Unreadable as problem:
+        return (Source(origin, faults=(unreadable(origin.file, problem),)),)
+    return tuple(sources)

@@ -1,5 +1,6 @@
 """JSON files, and pydantic models that keep what is sound when some fields are not."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import TypeVar
@@ -8,11 +9,12 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails, from_json
 
+from plugbay.adapters.formats.readers.budget import spend
 from plugbay.adapters.formats.readers.once import once_per_package
 from plugbay.application.ports.packages import PackageSource, Unreadable
 from plugbay.domain.components import Fault, Flaw
 from plugbay.domain.diagnostics import Origin
-from plugbay.domain.json_value import Json
+from plugbay.domain.json_value import Json, leaves
 
 _POSITION = re.compile(r"at line (\d+) column (\d+)$")
 _EXPECTED = {
@@ -43,9 +45,11 @@ def fit(model: type[Model], value: Json, origin: Origin) -> tuple[Model, tuple[F
         return model.model_validate(value), ()
     except ValidationError as invalid:
         errors = invalid.errors(include_url=False, include_input=False)
-    unsound = {error["loc"][0] for error in errors}
+    unsound = {error["loc"][0]: error for error in reversed(errors)}  # each field's first
     sound = {key: member for key, member in value.items() if key not in unsound}
-    return model.model_validate(sound), tuple(_fault(error, origin) for error in errors)
+    return model.model_validate(sound), tuple(
+        _fault(error, origin) for error in reversed(unsound.values())
+    )
 
 
 def wrong_shape(origin: Origin, expected: str) -> Fault:
@@ -56,13 +60,18 @@ def wrong_shape(origin: Origin, expected: str) -> Fault:
 @once_per_package
 def json_file(source: PackageSource, path: str) -> tuple[Json, tuple[Fault, ...]]:
     try:
-        return from_json(source.text(path), allow_inf_nan=False), ()
+        content = from_json(source.text(path), allow_inf_nan=False)
+        for leaf in leaves(content):
+            spend(source, 1)
+            if leaf in (math.inf, -math.inf):  # `1e999`, which could not be written back
+                raise ValueError("number out of range")
     except Unreadable as problem:
         return None, (unreadable(path, problem),)
     except ValueError as error:
         found = _POSITION.search(str(error))
         origin = Origin(path, (), int(found[1]), max(1, int(found[2]))) if found else Origin(path)
         return None, (Fault(Flaw.SYNTAX, f"`{path}` is not valid JSON: {error}", origin),)
+    return content, ()
 
 
 def unreadable(path: str, problem: Unreadable) -> Fault:
