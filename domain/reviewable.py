@@ -1,7 +1,7 @@
 """What needs the user's approval: whatever starts a process, reaches a server or skips a prompt."""
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
@@ -25,6 +25,8 @@ class Reviewable:
     id: str
     fingerprint: str  # of the declaration as its author wrote it, never of translated output
     allows: str  # exactly what approval lets happen, for the person who decides
+    blocking: bool = False  # it can hold up a turn, which needs a consent of its own
+    malformed: bool = False  # it cannot be reviewed, so it never runs
 
     @classmethod
     def of(cls, kind: ReviewKind, id: str, declaration: Json, allows: str) -> Self:
@@ -64,7 +66,9 @@ def of_server(server: Server) -> Reviewable:
 
 def of_reminder(reminder: Document) -> Reviewable:
     allows = f"run the reminder in {reminder.file.path}"
-    return Reviewable.of(ReviewKind.REMINDER, reminder.id, reminder.fields, allows)
+    plain = Reviewable.of(ReviewKind.REMINDER, reminder.id, reminder.fields, allows)
+    blocking = reminder.fields.get("blocking", False)
+    return replace(plain, blocking=blocking is True, malformed=not isinstance(blocking, bool))
 
 
 def of_agent(agent: Document) -> Reviewable:

@@ -1,14 +1,17 @@
 """All printing. Every line passes through `printable`, so plugin text stays text."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable
 
 import click
 
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.text import printable
+from plugbay.domain.text import printable, visible
 from plugbay.render.errors import error_json
+
+_PATCH_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def row(*fields: object) -> None:
@@ -37,6 +40,21 @@ def note(text: str) -> None:
     """One line on stderr."""
     sys.stdout.flush()
     sys.stderr.write(printable(text) + "\n")
+
+
+def notes(texts: Iterable[str]) -> None:
+    for text in texts:
+        note(text)
+
+
+def patch(texts: Iterable[str]) -> None:
+    """A diff on stdout. Tabs stay, and whatever else cannot be seen is spelled out."""
+    for text in texts:
+        line = "\t".join(map(visible, text.split("\t")))
+        colour = _PATCH_COLOURS.get(line[:1]) if not os.environ.get("NO_COLOR") else None
+        sys.stdout.write(
+            (click.style(line, fg=colour) if colour and on_terminal() else line) + "\n"
+        )
 
 
 def hint(text: str | None) -> None:

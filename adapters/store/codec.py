@@ -1,0 +1,66 @@
+"""The store's values as JSON. Not pydantic: `list` must start in less time than it imports in."""
+
+import json
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from plugbay.domain.installs import Finding, Install, Profile, Revision
+from plugbay.domain.scopes import Scope
+from plugbay.domain.sources import Folder, Listing, PluginSource, Repository
+from plugbay.domain.trees import Tree, TreeFile
+
+
+def encode(value: object) -> str:
+    return json.dumps(value, default=_members, separators=(",", ":"))
+
+
+def _members(value: Any) -> dict[str, object]:
+    if not is_dataclass(value):
+        return dict(value)
+    # A field that is kept out of `repr` is a secret.
+    return {field.name: getattr(value, field.name) for field in fields(value) if field.repr}
+
+
+def key_bytes(text: str) -> bytes:
+    """SQLite's text cannot hold a file name that is not UTF-8, nor a lone surrogate from JSON."""
+    return text.encode(errors="surrogatepass")
+
+
+def key_text(stored: bytes) -> str:
+    return stored.decode(errors="surrogatepass")
+
+
+def tree_from(stored: dict[str, Any]) -> Tree:
+    files = tuple(map(TreeFile._make, stored["files"]))
+    return Tree(files, tuple(stored["empty_folders"]), stored["package_sha256"])
+
+
+def source_from(stored: dict[str, Any]) -> PluginSource:
+    if "marketplace" in stored:
+        return Listing(**stored)
+    return location_from(stored)
+
+
+def location_from(stored: dict[str, Any]) -> Folder | Repository:
+    return Repository(**stored) if "url" in stored else Folder(**stored)
+
+
+def install_from(stored: dict[str, Any]) -> Install:
+    parts: dict[str, Any] = {
+        "scope": Scope(**stored["scope"]),
+        "current": _revision_from(stored["current"]),
+        "previous": stored["previous"] and _revision_from(stored["previous"]),
+    }
+    return Install(**stored | parts)
+
+
+def _revision_from(stored: dict[str, Any]) -> Revision:
+    profile = stored["profile"]
+    profile["findings"] = tuple(map(Finding._make, profile["findings"]))
+    profile["compatibility_names"] = tuple(profile["compatibility_names"])
+    parts: dict[str, Any] = {
+        "source": source_from(stored["source"]),
+        "hosts": tuple(stored["hosts"]),
+        "profile": Profile(**profile),
+    }
+    return Revision(**stored | parts)

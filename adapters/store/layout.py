@@ -1,0 +1,69 @@
+"""Where everything lies under the store's home."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.scopes import Scope
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    home: Path
+
+    @classmethod
+    def at(cls, home: str | os.PathLike[str] | None = None) -> Self:
+        """The given home, else `$PLUGBAY_HOME`, else the user's data directory."""
+        home = home or os.environ.get("PLUGBAY_HOME")
+        if not home:
+            from platformdirs import user_data_dir
+
+            home = user_data_dir("plugbay")
+        return cls(Path(os.path.realpath(os.path.expanduser(home))))
+
+    @property
+    def plugins(self) -> Path:
+        return self.home / "plugins"
+
+    @property
+    def database(self) -> Path:
+        return self.plugins / "store.db"
+
+    @property
+    def cache(self) -> Path:
+        return self.plugins / "cache" / "local"
+
+    @property
+    def edited(self) -> Path:
+        return self.plugins / "edited"
+
+    def of(self, scope: Scope) -> Path:
+        """The folder for what belongs to one scope, such as `data` and `marketplaces`."""
+        if not scope.is_project:
+            return self.plugins
+        return self.plugins / "projects" / hashlib.sha256(os.fsencode(scope.root)).hexdigest()[:16]
+
+    def create(self) -> None:
+        # Plugin data may hold tokens, and whoever can write here can approve code.
+        self.plugins.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def write_failed(path: object, reason: object) -> PlugbayError:
+    return PlugbayError(
+        "plugin-store-write-failed",
+        f"failed to write plugin store `{path}`: {reason}",
+        hint="Check its permissions and the free disk space, then run the command again.",
+    )
+
+
+@contextmanager
+def writing(path: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise write_failed(path, error.strerror or error) from error

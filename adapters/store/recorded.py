@@ -1,0 +1,47 @@
+"""A copy as it was installed. A manifest or hook file added to it later must not be read."""
+
+from collections.abc import Sequence
+
+from plugbay.application.ports.packages import PackageSource, Unreadable
+from plugbay.domain.files import Entry, Kind, contained
+from plugbay.domain.trees import Tree
+
+_ABSENT = "No such file or directory (os error 2)"
+
+
+class RecordedSource:
+    def __init__(self, source: PackageSource, tree: Tree) -> None:
+        self._source = source
+        self._paths = {""}
+        for path in (*(file.path for file in tree.files), *tree.empty_folders):
+            while path not in self._paths:
+                self._paths.add(path)
+                path = path.rpartition("/")[0]
+
+    @property
+    def root(self) -> str:
+        return self._source.root
+
+    @property
+    def with_bom(self) -> frozenset[str]:
+        return self._source.with_bom
+
+    def entry(self, path: str) -> Entry:
+        entry = self._source.entry(path)
+        if entry.path in self._paths or contained(entry.path) is None:
+            return entry
+        return Entry(entry.path, Kind.MISSING, problem=_ABSENT)
+
+    def children(self, folder: str) -> Sequence[Entry]:
+        return [entry for entry in self._source.children(folder) if entry.path in self._paths]
+
+    def text(self, path: str) -> str:
+        return self._source.text(self._recorded(path))
+
+    def sha256(self, path: str) -> str:
+        return self._source.sha256(self._recorded(path))
+
+    def _recorded(self, path: str) -> str:
+        if self.entry(path).kind is Kind.MISSING:
+            raise Unreadable(_ABSENT)
+        return path

@@ -1,0 +1,175 @@
+"""Reads a folder as a tree, and copies it in the same pass."""
+
+import errno
+import hashlib
+import os
+import stat
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import PurePath
+from typing import NamedTuple
+
+from plugbay.adapters.store.layout import Layout, writing
+from plugbay.adapters.store.recorded import RecordedSource
+from plugbay.adapters.store.scratch import Scratch
+from plugbay.adapters.streams import chunks_of, create, is_executable, opened
+from plugbay.application.ports.packages import PackageSource
+from plugbay.domain.files import VCS_NAMES, join
+from plugbay.domain.trees import (
+    Copy,
+    Link,
+    Tree,
+    TreeFile,
+    TreeRefused,
+    TreeRules,
+    changed_while_read,
+    path_bytes,
+    special_file,
+)
+
+
+class _Found(NamedTuple):
+    path: str  # in the tree
+    real: str  # on disk, with links resolved
+    status: os.stat_result
+
+
+class FolderTrees:
+    def __init__(self, layout: Layout, scratch: Scratch) -> None:
+        self._layout = layout
+        self._scratch = scratch
+
+    def digest(self, folder: str, rules: TreeRules, added: Mapping[str, bytes]) -> Tree:
+        return _read(_Scan(folder, rules, self._layout), added, None)
+
+    def stage(self, folder: str, rules: TreeRules, added: Mapping[str, bytes]) -> Copy:
+        scan = _Scan(folder, rules, self._layout)
+        target = str(self._scratch.path())
+        with writing(self._layout.plugins):
+            parents = {str(PurePath(path).parent) for path in added}
+            for path in ("", *scan.folders):
+                os.mkdir(f"{target}/{path}")
+            for path in parents:
+                os.makedirs(f"{target}/{path}", exist_ok=True)
+            return Copy(target, _read(scan, added, target))
+
+    def recorded(self, source: PackageSource, tree: Tree) -> PackageSource:
+        return RecordedSource(source, tree)
+
+
+class _Scan:
+    """Everything that a folder holds, found before any file is read."""
+
+    def __init__(self, folder: str, rules: TreeRules, layout: Layout) -> None:
+        self.files: dict[str, _Found] = {}
+        self.folders: list[str] = []
+        self._root = os.path.realpath(folder)
+        self._rules = rules
+        self._store = str(layout.plugins)  # a store inside the package is no part of it
+        self._size = 0
+        with _reading("."):
+            self._enter(_Found("", self._root, os.lstat(self._root)), ())
+
+    def _enter(self, folder: _Found, above: tuple[str, ...]) -> None:
+        above = (*above, folder.real)
+        for found in self._children(folder):
+            if stat.S_ISLNK(found.status.st_mode):
+                found = self._follow(found, above)
+            is_file = stat.S_ISREG(found.status.st_mode)
+            self._size += found.status.st_size if is_file else 0
+            self._rules.check_entry(found.path, len(self.files) + len(self.folders) + 1, self._size)
+            if is_file:
+                self.files[found.path] = found
+            elif stat.S_ISDIR(found.status.st_mode):
+                self.folders.append(found.path)
+                self._enter(found, above)
+            else:
+                raise special_file(found.path)
+
+    def _children(self, folder: _Found) -> Iterator[_Found]:
+        with _reopened(folder) as descriptor:
+            for name in sorted(os.listdir(descriptor)):
+                path, real = join(folder.path, name), f"{folder.real}/{name}"
+                if name not in VCS_NAMES and real != self._store:
+                    yield _Found(path, real, os.lstat(name, dir_fd=descriptor))
+
+    def _follow(self, link: _Found, above: tuple[str, ...]) -> _Found:
+        real = os.path.realpath(link.real)
+        self._rules.check_link(link.path, self._destination(link.real, real, above))
+        with _reading(link.path):
+            return _Found(link.path, real, os.lstat(real))
+
+    def _destination(self, link: str, real: str, above: tuple[str, ...]) -> Link:
+        try:
+            os.stat(link)
+        except OSError as error:
+            return Link.LOOP if error.errno == errno.ELOOP else Link.DANGLING
+        target = PurePath(real)
+        if not target.is_relative_to(self._root):
+            return Link.OUTSIDE
+        if VCS_NAMES.intersection(target.relative_to(self._root).parts):
+            return Link.OUTSIDE
+        return Link.LOOP if real in above else Link.INSIDE
+
+
+def _read(scan: _Scan, added: Mapping[str, bytes], target: str | None) -> Tree:
+    """Hash each file on its way to `target`, so that the digests are those of the copy."""
+    package = hashlib.sha256()
+    files = []
+
+    def hashed(path: str, chunks: Iterable[bytes], executable: bool) -> Iterator[bytes]:
+        own, size = hashlib.sha256(), 0
+        package.update(path_bytes(path) + b"\x00")
+        for chunk in chunks:
+            own.update(chunk)
+            package.update(chunk)
+            size += len(chunk)
+            yield chunk
+        package.update(b"\xff")
+        files.append(TreeFile(path, executable, size, own.hexdigest()))
+
+    paths = sorted(scan.files.keys() | added.keys(), key=path_bytes)
+    for path in paths:
+        executable = path not in added and is_executable(scan.files[path].status)
+        content = [added[path]] if path in added else _content(scan.files[path])
+        if target is None:
+            deque(hashed(path, content, executable), maxlen=0)
+        else:
+            create(f"{target}/{path}", hashed(path, content, executable), executable=executable)
+    filled = {path.rpartition("/")[0] for path in (*paths, *scan.folders)}
+    empty = sorted(set(scan.folders) - filled, key=path_bytes)
+    return Tree(tuple(files), tuple(empty), f"sha256:{package.hexdigest()}")
+
+
+def _content(file: _Found) -> Iterator[bytes]:
+    left = file.status.st_size
+    with _reopened(file) as descriptor:
+        for chunk in chunks_of(descriptor):
+            left -= len(chunk)
+            if left < 0:
+                break
+            yield chunk
+    if left:
+        raise changed_while_read(file.path)
+
+
+@contextmanager
+def _reopened(found: _Found) -> Iterator[int]:
+    """Open the very file or folder that the scan saw, whatever its path leads to by now."""
+    with _reading(found.path or "."), opened(found.real) as (descriptor, status):
+        if not os.path.samestat(status, found.status) or status.st_mode != found.status.st_mode:
+            raise changed_while_read(found.path)
+        yield descriptor
+
+
+@contextmanager
+def _reading(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ELOOP, errno.ENOENT):
+            raise changed_while_read(path) from error
+        raise TreeRefused(
+            f"plugin entry `{path}` is not readable: {error.strerror}", "Check its permissions."
+        ) from error

@@ -1,0 +1,116 @@
+"""Work out what updating a plugin would change. `Installer` applies the result."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from plugbay.application.fetch import Fetcher
+from plugbay.application.install import Order
+from plugbay.application.inventory import Inventory
+from plugbay.application.ports.store import Copies, Records
+from plugbay.application.prepare import Candidate
+from plugbay.application.verify import Verifier
+from plugbay.domain import limits
+from plugbay.domain.admission import admit
+from plugbay.domain.changes import Change, FileChange, capability_changes, file_changes, patch
+from plugbay.domain.codes import Code
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.installs import Install, Standing
+from plugbay.domain.review import Decision, Review, lapsing, renewals, reviews_of
+from plugbay.domain.scopes import untrusted_workspace
+from plugbay.domain.trees import Copy, TreeFile
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    standing: Standing
+    candidate: Candidate
+    lapsing: tuple[Decision, ...]  # approvals that the new bytes would not have
+    renewable: tuple[Review, ...]  # what approving the update would approve
+    reviews: tuple[Review, ...]  # all of the candidate's
+
+    @property
+    def install(self) -> Install:
+        return self.standing.install
+
+    @property
+    def changed(self) -> bool:
+        return self.candidate.revision.tree != self.install.current.tree
+
+    @property
+    def capabilities(self) -> tuple[Change, ...]:
+        old, new = self.install.current.profile, self.candidate.revision.profile
+        return capability_changes(old.fingerprints, new.fingerprints)
+
+    @property
+    def files(self) -> tuple[FileChange, ...]:
+        return file_changes(self.standing.copy.tree, self.candidate.copy.tree)
+
+    def order(self, approve: bool = False, force: bool = False) -> Order:
+        return Order(
+            self.candidate,
+            self.install.scope,
+            force=force,
+            replaces=self.install,
+            approve=self.reviews if approve else (),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Planner:
+    inventory: Inventory
+    verifier: Verifier
+    fetcher: Fetcher
+    records: Records
+
+    def plan(self, install: Install) -> Plan:
+        """Fetch afresh from the install's source, and compare by content."""
+        if not self.inventory.is_trusted(install.scope):
+            raise untrusted_workspace(install.scope)
+        candidate = self.fetcher.latest(install)
+        if candidate.id != install.id:
+            raise PlugbayError(
+                Code.INVALID_PLUGIN_PACKAGE,
+                f"cannot update plugin `{install.id}`: the source manifest now declares name "
+                f"`{candidate.id}`; remove and reinstall to change a plugin's id",
+            )
+        tree = candidate.revision.tree
+        history = self.records.decisions(install.key)
+        assessments = (
+            candidate.assessments.get(host) or admit(candidate.report.package, host)
+            for host in self.verifier.hosts_of(install.key, candidate.revision)
+        )
+        reviews = reviews_of(install.id, tree, assessments, history)
+        renewed = {each.fingerprint for each in renewals(reviews, history) if each.approves}
+        return Plan(
+            self.inventory.standing(install),
+            candidate,
+            lapsing(history, install.current.tree, tree),
+            tuple(review for review in reviews if review.fingerprint in renewed),
+            reviews,
+        )
+
+    def plans(self, installs: Sequence[Install]) -> Iterator[tuple[Install, Plan | PlugbayError]]:
+        """Each succeeds or fails alone."""
+        for install in installs:
+            try:
+                yield install, self.plan(install)
+            except PlugbayError as error:
+                yield install, error
+
+
+@dataclass(frozen=True, slots=True)
+class Differ:
+    copies: Copies
+
+    def __call__(self, old: Copy, new: Copy) -> Iterator[str]:
+        """A unified diff of two copies, modes included, line by line."""
+        for change in file_changes(old.tree, new.tree):
+            yield from patch(change, self._content(old, change.old), self._content(new, change.new))
+
+    def _content(self, copy: Copy, file: TreeFile | None) -> bytes | None:
+        content = b""
+        for chunk in self.copies.chunks(copy, file.path) if file else ():
+            content += chunk
+            if len(content) > limits.DIFFED_FILE_BYTES:
+                return None
+        return content

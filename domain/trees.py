@@ -1,0 +1,140 @@
+"""The files of a frozen copy, the digest that identifies them, and what a package may hold."""
+
+import hashlib
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from plugbay.domain import limits
+from plugbay.domain.codes import Code
+from plugbay.domain.errors import PlugbayError
+
+
+class TreeFile(NamedTuple):
+    path: str
+    executable: bool
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    files: tuple[TreeFile, ...]  # in the order of their paths' bytes
+    empty_folders: tuple[str, ...]
+    package_sha256: str  # Muse's digest, which ignores modes and can collide
+
+    @property
+    def digest(self) -> str:
+        """What approvals, locks and the cache rest on: every path, byte and executable bit."""
+        rows = [(f.path, "x" if f.executable else "-", f.sha256) for f in self.files]
+        rows += [(folder, "d", "") for folder in self.empty_folders]
+        digest = hashlib.sha256()
+        for path, mode, content in rows:
+            name = path_bytes(path)
+            digest.update(b"%d:%b%b%b\n" % (len(name), name, mode.encode(), content.encode()))
+        return f"sha256:{digest.hexdigest()}"
+
+    def file(self, path: str) -> TreeFile | None:
+        return next((file for file in self.files if file.path == path), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """A tree, and the absolute path of the folder that holds it."""
+
+    root: str
+    tree: Tree
+
+
+class Edit(NamedTuple):
+    """A recorded file that is no longer as it was. Files added to a copy are not edits."""
+
+    path: str
+    what: str  # `changed`, `mode changed` or `missing`
+
+    def __str__(self) -> str:
+        return f"`{self.path}` ({self.what})"
+
+
+def path_bytes(path: str) -> bytes:
+    return path.encode(errors="surrogateescape")
+
+
+def listed(items: tuple[object, ...], most: int = 10) -> str:
+    rest = f" and {len(items) - most} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + rest
+
+
+class Link(StrEnum):
+    """Where a symlink leads. Each value completes a sentence about it."""
+
+    INSIDE = "stays inside the package"
+    OUTSIDE = "leaves the package"
+    DANGLING = "points at nothing"
+    LOOP = "loops"
+
+
+class TreeRefused(PlugbayError):
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(Code.INVALID_PLUGIN_PACKAGE, message, hint=hint)
+
+
+class LinkRefused(TreeRefused):
+    """A link that only the hosts which follow links would take."""
+
+
+@dataclass(frozen=True, slots=True)
+class TreeRules:
+    """Checked entry by entry, so that a package past a limit is refused without reading on."""
+
+    entries: int
+    depth: int
+    follows_links: bool
+
+    def check_entry(self, path: str, count: int, size: int) -> None:
+        """`count` and `size` are the totals so far, this entry included."""
+        if count > self.entries:
+            raise TreeRefused(
+                f"plugin has more than {self.entries} entries; the limit is passed at `{path}`",
+                "Remove what the plugin does not need at run time, such as build output.",
+            )
+        if path.count("/") >= self.depth:
+            raise TreeRefused(
+                f"plugin is nested deeper than {self.depth} levels at `{path}`",
+                "Flatten or remove that folder.",
+            )
+        if size > limits.TREE_BYTES:
+            raise TreeRefused(
+                f"plugin is larger than {limits.TREE_BYTES // limits.MIB} MiB at `{path}`",
+                "Remove what the plugin does not need at run time.",
+            )
+
+    def check_link(self, path: str, link: Link) -> None:
+        if not self.follows_links:
+            raise (LinkRefused if link is Link.INSIDE else TreeRefused)(
+                "plugin contains symlink entries and cannot be installed; "
+                f"replace symlinks with regular files: `{path}`",
+                "Replace the link with a copy of its target.",
+            )
+        if link is not Link.INSIDE:
+            raise TreeRefused(
+                f"plugin symlink `{path}` {link}", "Replace the link with a file, or remove it."
+            )
+
+
+MUSE_RULES = TreeRules(limits.PACKAGE_ENTRIES, limits.PACKAGE_DEPTH, follows_links=False)
+OPEN_RULES = TreeRules(limits.TREE_ENTRIES, limits.TREE_DEPTH, follows_links=True)
+
+
+def special_file(path: str) -> TreeRefused:
+    return TreeRefused(
+        f"plugin packages may contain only files and directories: `{path}`",
+        "Remove that FIFO, socket or device.",
+    )
+
+
+def changed_while_read(path: str) -> TreeRefused:
+    return TreeRefused(
+        f"plugin entry `{path}` changed while it was being read",
+        "Wait for whatever writes to the package, then run the command again.",
+    )

@@ -1,0 +1,72 @@
+"""`plugins install`."""
+
+import os
+from functools import partial
+
+import click
+
+from plugbay.application.install import Installed
+from plugbay.cli import output
+from plugbay.cli.framework import Required, command
+from plugbay.cli.options import host_option
+from plugbay.cli.plugins import results
+from plugbay.cli.store import scope_option, services
+from plugbay.domain.scopes import Scope
+from plugbay.domain.sources import Folder, Listing, install_target, without_credentials
+from plugbay.render import changes as render
+
+
+@command(
+    "install",
+    usage="<path> [--scope user|project] [--json]",
+    example="plugbay plugins install ./my-plugin\n"
+    "plugbay plugins install notes@team guard@team --host claude\n"
+    "plugbay plugins install https://example.com/team/plugins.git#v2 --subdir notes",
+)
+@click.argument(
+    "targets",
+    cls=Required,
+    missing="missing plugin package path",
+    nargs=-1,
+    required=True,
+    type=click.Path(readable=False),
+)
+@scope_option("Install for the user (the default) or for this trusted project.")
+@host_option(multiple=True)
+@click.option("--subdir", default="", help="The plugin's folder in a git repository.")
+@click.option("--force", is_flag=True, help="Move an edited installed copy aside.")
+def install(
+    targets: tuple[str, ...],
+    scope: Scope | None,
+    hosts: tuple[str, ...],
+    subdir: str,
+    force: bool,
+    as_json: bool,
+) -> int:
+    """Install a frozen copy of each <path>, <plugin>@<marketplace> or git URL[#ref]."""
+    sources = [install_target(each, exists=os.path.exists(each), subdir=subdir) for each in targets]
+    if scope and scope.is_project and not all(isinstance(each, Folder) for each in sources):
+        raise click.UsageError("plugins install --scope project requires a local plugin path")
+    if subdir and any(isinstance(each, Folder | Listing) for each in sources):
+        raise click.UsageError("plugins install --subdir requires a git URL")
+    with services() as store:
+        outcomes = store.install_sources()(sources, hosts, scope, force)
+        shape = partial(render.installed_json, lockfile=store.records().path)
+    done = list(zip(map(without_credentials, targets), outcomes, strict=True))
+    if as_json:
+        results.show_json(done, shape, several=len(done) > 1)
+    else:
+        results.show_text(done, render.installed_row, several=len(done) > 1)
+        _name_next_steps([each for each in outcomes if isinstance(each, Installed)], hosts)
+    return results.exit_code(done)
+
+
+def _name_next_steps(installed: list[Installed], hosts: tuple[str, ...]) -> None:
+    for done in installed:
+        if done.changed and done.install.current.profile.warning:
+            output.hint(f"Allow what it runs with `plugbay plugins approve {done.install.id}`.")
+    if installed:
+        named = [host for host in hosts if host in ("claude", "codex")]
+        scope = " --scope project" if installed[0].install.scope.is_project else ""
+        commands = (f"`plugbay deploy {host}{scope}`" for host in named or ("claude", "codex"))
+        output.hint(f"Give it to an agent with {' or '.join(commands)}.")

@@ -1,0 +1,31 @@
+"""`plugins list`."""
+
+from plugbay.cli import output
+from plugbay.cli.framework import command
+from plugbay.cli.store import scope_option, warning_row
+from plugbay.container.inventory import open_inventory
+from plugbay.domain.installs import Standing
+from plugbay.domain.scopes import Scope
+from plugbay.render import installs as render
+
+
+@command("list", usage="[--available] [--json]", example="plugbay plugins list --json")
+@scope_option("List only the user's or this project's.")
+def list_plugins(scope: Scope | None, as_json: bool) -> None:
+    """List the installed plugins, each checked against its record."""
+    with open_inventory() as inventory:
+        standings = inventory.standings(scope)
+    if as_json:
+        output.document({"plugins": [render.entry_json(standing) for standing in standings]})
+        return
+    for standing in standings:
+        output.row(*render.list_row(standing))
+        show_warnings(standing)
+    if not standings:
+        output.row("no plugins")
+
+
+def show_warnings(standing: Standing) -> None:
+    """The manifest's own diagnostics were shown at install. Those of the store are news."""
+    warning_row(standing.warning)
+    output.notes(render.finding_line(each, standing.copy.root) for each in standing.own_findings)

@@ -1,0 +1,52 @@
+"""Printing for the commands in which each target succeeds or fails alone."""
+
+from collections.abc import Callable, Sequence
+
+from plugbay.application.install import Installed
+from plugbay.application.prepare import Refused
+from plugbay.cli import output
+from plugbay.cli.store import warning_row
+from plugbay.domain.errors import PlugbayError
+from plugbay.render import changes as render
+from plugbay.render.installs import Shown
+
+Results = Sequence[tuple[str, Installed | PlugbayError]]
+
+
+def exit_code(results: Results) -> int:
+    return int(any(isinstance(result, PlugbayError) for _, result in results))
+
+
+def show_json(results: Results, shape: Callable[[Installed], Shown], *, several: bool) -> None:
+    documents = [
+        shape(result) if isinstance(result, Installed) else render.failure_json(result)
+        for _, result in results
+    ]
+    labelled = [{"target": t, **shown} for (t, _), shown in zip(results, documents, strict=True)]
+    output.document({"results": labelled} if several else documents[0])
+    for target, result in results:
+        if isinstance(result, PlugbayError):
+            show_failure(result, target if several else None)
+
+
+def show_text(
+    results: Results, row: Callable[[Installed], Sequence[str]], *, several: bool
+) -> None:
+    for target, result in results:
+        if isinstance(result, Installed):
+            output.notes(render.diagnostic_lines(result.candidate.report))
+            output.row(*row(result))
+            warning_row(result.warning)
+            output.notes(render.consequence_lines(result))
+        else:
+            if isinstance(result, Refused):
+                output.notes(render.diagnostic_lines(result.report))
+            show_failure(result, target if several else None)
+
+
+def show_failure(error: PlugbayError, target: str | None) -> None:
+    if target is not None:
+        output.note(f"failed: {target}")
+    if isinstance(error, Refused) and error.takers:
+        output.note(render.takers_line(error))
+    output.failure(error, as_json=False)

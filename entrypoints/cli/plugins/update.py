@@ -1,0 +1,127 @@
+"""`plugins update`, `outdated` and `diff`."""
+
+from functools import partial
+
+import click
+
+from plugbay.application.install import Installed, Order
+from plugbay.application.update import Differ, Plan
+from plugbay.cli import output
+from plugbay.cli.framework import command
+from plugbay.cli.plugins import results
+from plugbay.cli.store import plugin_argument, scope_option, services
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.installs import Install
+from plugbay.domain.scopes import Scope
+from plugbay.render import changes as render
+from plugbay.render.reviews import allowed
+
+
+@command(
+    "update",
+    usage="<id> [--json]",
+    example="plugbay plugins update weather\nplugbay plugins update --all --approve",
+)
+@plugin_argument(required=False)
+@scope_option()
+@click.option("--all", "everything", is_flag=True, help="Update every installed plugin.")
+@click.option("--approve", is_flag=True, help="Approve the new version, less what you rejected.")
+@click.option("--force", is_flag=True, help="Move an edited installed copy aside.")
+def update(
+    plugin: str | None,
+    scope: Scope | None,
+    everything: bool,
+    approve: bool,
+    force: bool,
+    as_json: bool,
+) -> int:
+    """Fetch a plugin afresh from its source, and switch to it. Goes by content, not by version."""
+    if everything == (plugin is not None):
+        raise click.UsageError(f"unexpected argument `{plugin}`" if plugin else "missing plugin id")
+    ask = output.can_ask() and output.on_terminal() and not (approve or as_json)
+    with services() as store:
+        inventory = store.inventory()
+        installs = inventory.installs(scope) if plugin is None else [inventory.find(plugin, scope)]
+        orders: list[Order | PlugbayError] = []
+        for _, plan in store.planner().plans(installs):
+            if isinstance(plan, PlugbayError):
+                orders.append(plan)
+            elif ask and plan.lapsing and (force or plan.standing.valid):
+                orders.append(_ask(plan, store.differ(), force))
+            else:
+                orders.append(plan.order(approve, force))
+        outcomes = store.installer().install(orders)
+        shape = partial(render.updated_json, lockfile=store.records().path)
+    done = [(install.id, outcome) for install, outcome in zip(installs, outcomes, strict=True)]
+    if as_json:
+        results.show_json(done, shape, several=everything)
+    else:
+        results.show_text(done, render.updated_row, several=everything)
+        if not installs:
+            output.row("no plugins")
+        if not any(each.changed for each in outcomes if isinstance(each, Installed)):
+            output.hint(None if results.exit_code(done) else "No file has changed.")
+    return results.exit_code(done)
+
+
+def _ask(plan: Plan, differ: Differ, force: bool) -> Order | PlugbayError:
+    """An approved hook may be a guard, so the update waits for a person to see what it becomes."""
+    plugin = plan.install.id
+    _show_diff(plan, differ)
+    if plan.renewable:
+        output.notes([f"The new version of `{plugin}` would, as you:", *allowed(plan.renewable)])
+        if output.confirm("Approve this and update?"):
+            return plan.order(approve=True, force=force)
+    if output.confirm("Update without approving? What you had approved stops running."):
+        return plan.order(force=force)
+    return PlugbayError("update-declined", f"plugin `{plugin}` was left as it is")
+
+
+@command("diff", usage="<id> [--json]", example="plugbay plugins diff weather")
+@plugin_argument()
+@scope_option()
+def diff(plugin: str, scope: Scope | None, as_json: bool) -> None:
+    """Show what `update` would change: capabilities, approvals, then files. Changes nothing."""
+    with services() as store:
+        plan = store.planner().plan(store.inventory().find(plugin, scope))
+        if as_json:
+            lines = store.differ()(plan.standing.copy, plan.candidate.copy)
+            output.document({**render.plan_json(plan), "diff": "".join(f"{x}\n" for x in lines)})
+        else:
+            _show_diff(plan, store.differ())
+
+
+def _show_diff(plan: Plan, differ: Differ) -> None:
+    for row in (render.plan_row(plan), *render.plan_details(plan)):
+        output.row(*row)
+    output.patch(differ(plan.standing.copy, plan.candidate.copy))
+
+
+@command("outdated", usage="[--json]", example="plugbay plugins outdated")
+@scope_option("Check only the user's or this project's.")
+def outdated(scope: Scope | None, as_json: bool) -> int:
+    """List the plugins whose source now holds other bytes. Changes nothing."""
+    stale: list[Plan] = []
+    current: list[str] = []
+    unchecked: list[tuple[Install, PlugbayError]] = []
+    with services() as store:
+        for install, plan in store.planner().plans(store.inventory().installs(scope)):
+            if isinstance(plan, PlugbayError):
+                unchecked.append((install, plan))
+            elif plan.changed:
+                stale.append(plan)
+            else:
+                current.append(install.id)
+    if as_json:
+        failed = [{"id": install.id, **render.failure_json(error)} for install, error in unchecked]
+        plans = [render.plan_json(plan) for plan in stale]
+        output.document({"outdated": plans, "up_to_date": current, "could_not_check": failed})
+    else:
+        for each in stale:
+            output.row(*render.plan_row(each))
+        if not stale and not unchecked:
+            output.row("all plugins are up to date" if current else "no plugins")
+    for install, error in unchecked:
+        output.note(f"could not check `{install.id}`")
+        results.show_failure(error, None)
+    return int(bool(unchecked))

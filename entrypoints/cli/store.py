@@ -1,0 +1,72 @@
+"""What the commands that use the store share: its services, `--scope` and plugin ids."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from plugbay.cli import output
+from plugbay.cli.framework import Required
+from plugbay.cli.options import Decorated
+from plugbay.container.inventory import open_inventory, project_at
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.scopes import USER, Scope
+
+if TYPE_CHECKING:
+    from plugbay.container.store import StoreServices
+
+
+class Terminal:
+    """The observer of a command that a person or a script runs."""
+
+    def progress(self, text: str) -> None:
+        if output.can_ask():
+            output.note(f"{text}…")
+
+    def notice(self, text: str) -> None:
+        output.note(text)
+
+
+def services() -> AbstractContextManager["StoreServices"]:
+    from plugbay.container.store import open_store
+
+    return open_store(observer=Terminal())
+
+
+def scope_option(
+    help: str = "Which install, if both have one. Default: the project's.",
+) -> Callable[[Decorated], Decorated]:
+    """Gives the command a `Scope`, or None when the option is absent."""
+    return click.option(
+        "--scope",
+        metavar="user|project",
+        callback=_scope_named,
+        shell_complete=lambda ctx, parameter, typed: ["user", "project"],
+        help=help,
+    )
+
+
+def plugin_argument(name: str = "plugin", **settings: Any) -> Callable[[Decorated], Decorated]:
+    settings = {"missing": "missing plugin id", "metavar": "<id>"} | settings
+    return click.argument(name, cls=Required, shell_complete=installed_ids, **settings)
+
+
+def installed_ids(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    try:
+        with open_inventory() as inventory:
+            return [plugin for plugin in inventory.ids() if plugin.startswith(typed)]
+    except (PlugbayError, OSError):  # a prompt is no place for an error; the command will say it
+        return []
+
+
+def warning_row(warning: str | None) -> None:
+    if warning:
+        output.row("warning", warning)
+
+
+def _scope_named(ctx: click.Context, parameter: click.Parameter, name: str | None) -> Scope | None:
+    if name not in (None, "user", "project"):
+        words = ctx.command_path.partition(" ")[2]
+        ctx.fail(f"invalid {words} --scope `{name}` (expected user or project)")
+    return None if name is None else USER if name == "user" else project_at()

@@ -1,0 +1,22 @@
+"""`plugbay trust`."""
+
+import click
+
+from plugbay.cli import output
+from plugbay.cli.framework import command
+from plugbay.cli.store import services
+from plugbay.container.inventory import project_at
+
+
+@command("trust", usage="[<dir>] [--revoke] [--json]", example="plugbay trust")
+@click.argument("folder", default=".", type=click.Path(readable=False))
+@click.option("--revoke", is_flag=True, help="Take the trust back. The project's plugins go idle.")
+def trust(folder: str, revoke: bool, as_json: bool) -> None:
+    """Let a project have plugins of its own. What they run still needs your approval."""
+    project = project_at(folder)
+    with services() as store:
+        store.workspaces().set_trusted(project, not revoke)
+    if as_json:
+        output.document({"workspace": project.root, "trusted": not revoke})
+    else:
+        output.row("untrusted" if revoke else "trusted", project.root)

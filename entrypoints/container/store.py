@@ -1,0 +1,93 @@
+"""The store's services, wired for one command."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+
+from dependency_injector import containers, providers
+
+from plugbay.adapters.projects import project_at
+from plugbay.adapters.store.copies import CopyFolders
+from plugbay.adapters.store.database import Database
+from plugbay.adapters.store.layout import Layout
+from plugbay.adapters.store.records import SqliteRecords
+from plugbay.adapters.store.scratch import Scratch
+from plugbay.adapters.store.trees import FolderTrees
+from plugbay.application.collect import Collector
+from plugbay.application.fetch import Fetcher
+from plugbay.application.install import Installer
+from plugbay.application.install_sources import InstallSources
+from plugbay.application.inventory import Inventory
+from plugbay.application.lifecycle import Lifecycle
+from plugbay.application.ports.store import Observer, Reconciler
+from plugbay.application.prepare import Preparer
+from plugbay.application.review import Reviewer
+from plugbay.application.trust import Workspaces
+from plugbay.application.update import Differ, Planner
+from plugbay.application.verify import Verifier
+from plugbay.container.inventory import Place
+from plugbay.container.packages import package_reader
+from plugbay.domain.scopes import InstallKey, Scope
+
+
+class _Unobserved:
+    def progress(self, text: str) -> None: ...
+
+    def notice(self, text: str) -> None: ...
+
+
+def _now() -> str:
+    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
+
+
+def _nothing_deployed(changed: Sequence[InstallKey]) -> None: ...
+
+
+class StoreServices(containers.DeclarativeContainer):
+    layout = providers.Dependency(Layout)
+    project = providers.Dependency(Scope)
+    database = providers.Dependency(Database)
+    scratch = providers.Dependency(Scratch)
+    observer: providers.Provider[Observer] = providers.Dependency()
+
+    clock = providers.Object(_now)
+    reader = providers.Singleton(package_reader)
+    records = providers.Singleton(SqliteRecords, database)
+    copies = providers.Singleton(CopyFolders, layout, scratch)
+    trees = providers.Singleton(FolderTrees, layout, scratch)
+    reconciler: providers.Provider[Reconciler] = providers.Object(_nothing_deployed)
+
+    inventory = providers.Singleton(Inventory, records, copies, project)
+    verifier = providers.Singleton(Verifier, inventory, records, copies, trees, reader)
+    workspaces = providers.Singleton(Workspaces, records, reconciler)
+    collector = providers.Singleton(Collector, records, copies)
+    preparer = providers.Singleton(Preparer, reader, trees)
+    fetcher = providers.Singleton(Fetcher, preparer, providers.Object(os.path.realpath))
+    installer = providers.Singleton(Installer, inventory, records, copies, reconciler, clock)
+    install_sources = providers.Singleton(InstallSources, fetcher, installer, workspaces)
+    planner = providers.Singleton(Planner, inventory, verifier, fetcher, records)
+    differ = providers.Singleton(Differ, copies)
+    reviewer = providers.Singleton(Reviewer, inventory, verifier, records, reconciler, clock)
+    lifecycle = providers.Singleton(
+        Lifecycle, inventory, records, copies, collector, reconciler, clock
+    )
+
+
+@contextmanager
+def open_store(
+    home: Place | None = None,
+    cwd: Place = ".",
+    observer: Observer | None = None,
+    read_only: bool = False,
+) -> Iterator[StoreServices]:
+    """Staged copies and fetched repositories last until the block ends."""
+    layout = Layout.at(home)
+    with closing(Database(layout, read_only)) as database, closing(Scratch(layout)) as scratch:
+        yield StoreServices(
+            layout=layout,
+            project=project_at(cwd),
+            database=database,
+            scratch=scratch,
+            observer=observer or _Unobserved(),
+        )
