@@ -39,6 +39,10 @@ class Selector:
                 return cls(written, plugin, None, capability)
         return cls(written, written)
 
+    @property
+    def short(self) -> str:
+        return f"{self.plugin}:{self.capability}"
+
     def check_kind(self) -> None:
         if self.kind is not None and self.kind not in tuple(ReviewKind):
             raise UnknownKind(self.kind)

@@ -11,6 +11,8 @@ COMMANDS = {
     "inspect": Listed("plugins.inspect:inspect", "Show a plugin and what awaits review."),
     "approve": Listed("plugins.review:approve", "Allow what a plugin would run."),
     "reject": Listed("plugins.review:reject", "Keep it from running."),
+    "hook": Listed("plugins.trials:hook", "Run one hook against a fixture."),
+    "mcp": Listed("plugins.trials:mcp", "Start one MCP server and list its tools."),
     "enable": Listed("plugins.lifecycle:enable", "Switch a plugin back on."),
     "disable": Listed("plugins.lifecycle:disable", "Switch a plugin off."),
     "outdated": Listed("plugins.update:outdated", "List the plugins whose source has changed."),

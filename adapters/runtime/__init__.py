@@ -1,0 +1,1 @@
+"""Runs what a plugin declares: hook processes and MCP servers."""

@@ -1,0 +1,102 @@
+"""Greets an MCP server through the official SDK."""
+
+import asyncio
+import os
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from typing import TextIO
+
+import anyio
+import httpx2
+from mcp import ClientSession, StdioServerParameters, stdio_client, types
+from mcp.client.sse import sse_client
+from mcp.client.streamable_http import streamable_http_client
+
+from plugbay.adapters.events import log
+from plugbay.adapters.runtime.processes import kept
+from plugbay.application.ports.runtime import Greeting, NoGreeting, Tool
+from plugbay.domain import limits
+from plugbay.domain.launch import Endpoint, Launch
+
+
+def greet(target: Launch | Endpoint, seconds: float) -> Greeting:
+    log("greeting server", kind=type(target).__name__)
+    noise: list[str] = []
+    with tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace") as stderr:
+        try:
+            greeting = asyncio.run(_greeting(target, seconds, stderr, noise))
+        except Exception as error:  # the SDK lets through whatever its transports raise
+            causes = dict.fromkeys([_cause(error, seconds), *noise])
+            raise NoGreeting("; ".join(causes), _tail(stderr)) from error
+    return replace(greeting, warnings=tuple(noise))
+
+
+async def _greeting(
+    target: Launch | Endpoint, seconds: float, stderr: TextIO, noise: list[str]
+) -> Greeting:
+    with anyio.fail_after(seconds):
+        async with _session(target, stderr, noise) as session:
+            hello = await session.initialize()
+            tools = [tool async for tool in _tools(session)] if hello.capabilities.tools else []
+    info = hello.server_info
+    return Greeting(info.name, info.version, str(hello.protocol_version), tuple(tools))
+
+
+@asynccontextmanager
+async def _session(
+    target: Launch | Endpoint, stderr: TextIO, noise: list[str]
+) -> AsyncIterator[ClientSession]:
+    async def on_message(message: object) -> None:
+        if isinstance(message, Exception) and not noise:
+            noise.append("it sent something that is not JSON-RPC; logs belong on stderr")
+
+    async def on_response(response: httpx2.Response) -> None:
+        if response.is_error and response.request.method == "POST" and not noise:
+            noise.append(f"it answered HTTP {response.status_code} {response.reason_phrase}")
+
+    async with AsyncExitStack() as stack:
+        if isinstance(target, Launch):
+            launch = kept(target)
+            program, *args = launch.argv
+            server = StdioServerParameters(
+                command=program, args=args, env=dict(launch.env), cwd=launch.cwd
+            )
+            transport = stdio_client(server, stderr)
+        elif target.transport == "sse":
+            transport = sse_client(target.url, dict(target.headers))
+        elif target.transport == "http":
+            hooks = {"response": [on_response]}
+            client = httpx2.AsyncClient(headers=target.headers, timeout=None, event_hooks=hooks)
+            await stack.enter_async_context(client)
+            transport = streamable_http_client(target.url, http_client=client)
+        else:
+            raise ValueError(f"the MCP SDK has no `{target.transport}` transport")
+        streams = await stack.enter_async_context(transport)
+        yield await stack.enter_async_context(ClientSession(*streams, message_handler=on_message))
+
+
+async def _tools(session: ClientSession) -> AsyncIterator[Tool]:
+    page = None
+    while True:
+        listing = await session.list_tools(params=page)
+        for tool in listing.tools:
+            read_only = bool(tool.annotations and tool.annotations.read_only_hint)
+            yield Tool(tool.name, tool.description, read_only)
+        if not listing.next_cursor:
+            return
+        page = types.PaginatedRequestParams(cursor=listing.next_cursor)
+
+
+def _cause(error: BaseException, seconds: float) -> str:
+    if isinstance(error, BaseExceptionGroup):
+        return _cause(error.exceptions[0], seconds)
+    if isinstance(error, TimeoutError):
+        return f"it timed out after {seconds:g}s"
+    return str(error).partition("\n")[0] or type(error).__name__
+
+
+def _tail(stderr: TextIO) -> str:
+    start = max(0, os.fstat(stderr.fileno()).st_size - limits.SERVER_STDERR_BYTES)
+    return os.pread(stderr.fileno(), limits.SERVER_STDERR_BYTES, start).decode(errors="replace")

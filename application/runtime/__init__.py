@@ -1,0 +1,1 @@
+"""Use cases that run an installed plugin: trying one part of it, or serving an agent."""

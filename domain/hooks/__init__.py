@@ -1,0 +1,1 @@
+"""When a hook runs, and what its answer means."""

@@ -1,0 +1,71 @@
+"""What each event lets a hook do, and which part of its payload a matcher is tested against."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.events import EVENTS_ADDED_IN_1_4, NATIVE_EVENTS
+from plugbay.domain.suggest import did_you_mean
+
+
+class Power(Flag):
+    NONE = 0
+    BLOCK = auto()  # exit 2, or `decision: "block"`, refuses what was about to happen
+    FEEDBACK = auto()  # the same two send their text to the model
+    CONTEXT = auto()  # `additionalContext` is accepted
+    PLAIN_CONTEXT = auto()  # so is stdout that is not JSON
+    STOP = auto()  # `continue: false` takes effect
+    STOP_IS_ERROR = auto()  # `continue` and `stopReason` void the answer
+
+
+@dataclass(frozen=True, slots=True)
+class EventRule:
+    powers: Power = Power.NONE
+    subject: str | None = None  # a payload key; without one, matchers are ignored
+
+
+_ANY_CONTEXT = Power.CONTEXT | Power.PLAIN_CONTEXT
+_AFTER_TOOL = Power.FEEDBACK | Power.CONTEXT | Power.STOP
+
+_RULES: Mapping[str, EventRule] = {
+    "SessionStart": EventRule(_ANY_CONTEXT | Power.STOP, "source"),
+    "UserPromptSubmit": EventRule(Power.BLOCK | _ANY_CONTEXT),
+    "PreToolUse": EventRule(Power.BLOCK | Power.CONTEXT | Power.STOP_IS_ERROR, "tool_name"),
+    "PermissionRequest": EventRule(Power.BLOCK | Power.STOP_IS_ERROR, "tool_name"),
+    "PostToolUse": EventRule(Power.BLOCK | _AFTER_TOOL, "tool_name"),
+    "PostToolUseFailure": EventRule(_AFTER_TOOL, "tool_name"),
+    "PostToolBatch": EventRule(Power.BLOCK | _AFTER_TOOL),
+    "PreLLMCall": EventRule(Power.BLOCK | Power.CONTEXT, "provider"),
+    "PostLLMCall": EventRule(Power.BLOCK | Power.CONTEXT, "provider"),
+    "PreCompact": EventRule(Power.STOP, "trigger"),
+    "PostCompact": EventRule(subject="trigger"),
+    "SubagentStart": EventRule(_ANY_CONTEXT, "subagent_id"),
+    "SubagentStop": EventRule(Power.BLOCK, "subagent_id"),
+    "Stop": EventRule(Power.BLOCK | Power.STOP),
+    "StopFailure": EventRule(subject="error"),
+    "SessionEnd": EventRule(subject="reason"),
+    "Notification": EventRule(Power.STOP_IS_ERROR, "notification_type"),
+}
+
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+def rule_for(event: str) -> EventRule:
+    """Hooks on any other event only observe."""
+    return _RULES.get(event, EventRule())
+
+
+def snake_case(event: str) -> str:
+    return _WORD_BOUNDARY.sub("_", event).lower()
+
+
+def event_named(written: str, declared: Iterable[str]) -> str:
+    """The event's PascalCase name. A misspelt one is an error, or it would pass every guard."""
+    known = {*NATIVE_EVENTS, *EVENTS_ADDED_IN_1_4, *declared}
+    for event in known:
+        if written in (event, snake_case(event)):
+            return event
+    message = f"unknown hook event `{written}`"
+    raise PlugbayError("unknown-hook-event", message, hint=did_you_mean(written, known))

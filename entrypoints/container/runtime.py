@@ -1,0 +1,44 @@
+"""Wires what runs an installed plugin's hooks and servers."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from tempfile import TemporaryDirectory
+
+from plugbay.adapters.runtime.fixtures import read_fixture
+from plugbay.adapters.runtime.matchers import search
+from plugbay.adapters.runtime.processes import run_process
+from plugbay.application.ports.runtime import Greeting
+from plugbay.application.runtime.hooks import HookRunner
+from plugbay.application.runtime.trials import Trials
+from plugbay.container.store import open_store
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.launch import Endpoint, Launch, Surroundings
+
+__all__ = ["hook_runner", "open_trials", "read_fixture"]
+
+
+def hook_runner() -> HookRunner:
+    return HookRunner(run_process, search)
+
+
+@contextmanager
+def open_trials(cwd: str | None = None) -> Iterator[Trials]:
+    """With no `cwd`, things run in an empty folder, which shows up a relative path."""
+    with open_store() as store, TemporaryDirectory(prefix="plugbay-") as unrelated:
+        around = Surroundings(cwd or unrelated, os.environ)
+        yield Trials(store.inventory(), store.verifier(), hook_runner(), _greet, around)
+
+
+def _greet(target: Launch | Endpoint, seconds: float) -> Greeting:
+    if find_spec("mcp") is None or find_spec("mcp_types") is None:  # the second came with 2.0
+        raise PlugbayError(
+            "mcp-sdk-missing",
+            "testing an MCP server needs version 2 of the `mcp` package, which is not installed",
+            hint="Install Plugbay with its extra: `pip install 'plugbay[mcp]'`, "
+            "or `pipx inject plugbay mcp`.",
+        )
+    from plugbay.adapters.runtime.mcp_client import greet
+
+    return greet(target, seconds)

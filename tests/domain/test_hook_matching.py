@@ -1,0 +1,81 @@
+import re
+
+import pytest
+
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.hooks.matching import Occurrence, why_skipped
+from plugbay.domain.hooks.powers import event_named
+from tests.support.values import shell_hook
+
+
+def call(tool, **tool_input):
+    return {"tool_name": tool, "tool_input": tool_input}
+
+
+def applies(payload, subject=None, event="PreToolUse", **facts):
+    occurrence = Occurrence(event, payload, "/work", subject)
+    return why_skipped(shell_hook(event, **facts), occurrence, re.search) is None
+
+
+MATCHERS = [
+    ("", "any", True),
+    ("*", "any", True),
+    ("Edit|Write", "Write", True),
+    ("Edit|Write", "MultiEdit", False),
+    ("Edit|Write", "write_file", True),
+    ("Bash", "shell", True),
+    ("Read", "read", False),
+    ("Glob", "search", False),
+    ("mcp__.*__get", "x_mcp__api__get_one", True),
+    ("^mcp__.*", "x_mcp__api", False),
+]
+
+
+@pytest.mark.parametrize(("matcher", "tool", "expected"), MATCHERS)
+def test_matchers(matcher, tool, expected):
+    assert applies(call(tool), matcher=matcher) is expected
+
+
+CONDITIONS = [
+    ("Bash", call("shell"), True),
+    ("Bash", call("Read"), False),
+    ("Bash(git *)", call("bash", command="git push"), True),
+    ("Bash(git *)", call("Bash", command="git"), True),
+    ("Bash(git:*)", call("Bash", command="cd x && git push"), True),
+    ("Bash(git *)", call("Bash", command="gitk --all"), False),
+    ("Bash(git *)", call("Bash", command="echo git push"), False),
+    ("Bash(npm test)", call("Bash", command="npm test"), True),
+    ("Bash(npm test)", call("Bash", command="npm test -u"), False),
+    ("Bash(ls [a]?)", call("Bash", command="ls ab"), False),
+    ("Edit(src/*.ts)", call("Edit", file_path="/work/src/a.ts"), True),
+    ("Edit(*.ts)", call("Edit", file_path="a.py"), False),
+]
+
+
+@pytest.mark.parametrize(("condition", "payload", "expected"), CONDITIONS)
+def test_conditions(condition, payload, expected):
+    assert applies(payload, condition=condition) is expected
+
+
+def test_a_compatibility_name_narrows_to_one_tool():
+    assert applies(call("deploy"), compatibility_name="deploy")
+    assert not applies(call("deploy_all"), compatibility_name="deploy")
+
+
+def test_each_event_has_its_own_subject_or_none():
+    assert applies({"source": "resume"}, event="SessionStart", matcher="startup|resume")
+    assert not applies({"source": "clear"}, event="SessionStart", matcher="startup|resume")
+    assert applies(call("Read"), "Read", event="PostToolBatch", matcher="Bash")
+
+
+def test_a_given_subject_beats_the_payload_and_no_subject_passes():
+    assert not applies(call("Bash"), "Read", matcher="Bash")
+    assert applies({}, matcher="Bash")
+
+
+def test_an_event_has_two_spellings_and_no_near_ones():
+    assert event_named("pre_llm_call", ()) == "PreLLMCall"
+    assert event_named("Novel", ["Novel"]) == "Novel"
+    with pytest.raises(PlugbayError) as raised:
+        event_named("PreTooluse", ())
+    assert "`PreToolUse`" in raised.value.hint

@@ -1,0 +1,109 @@
+import pytest
+
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.launch import (
+    Endpoint,
+    ServerSpec,
+    Site,
+    Surroundings,
+    hook_launch,
+    server_launch,
+)
+from tests.support.values import argv_hook, server, shell_hook
+
+AROUND = Surroundings("/work", {"PATH": "/bin", "SHELL": "/bin/zsh", "KEY": "secret"}, "s1")
+
+
+def site(host="muse", format="claude"):
+    return Site("demo", host, format, "/root", "/data", {"region": "eu"})
+
+
+def test_only_the_first_path_of_an_argv_is_rewritten_and_nothing_is_expanded():
+    hook = argv_hook(argv=("sh", "--a=b/c", "hooks/a.sh", "hooks/b.sh", "${PLUGIN_ROOT}"))
+    launch = hook_launch(hook, site(format="native"), AROUND)
+    assert launch.argv == ("sh", "--a=b/c", "/root/hooks/a.sh", "hooks/b.sh", "${PLUGIN_ROOT}")
+
+
+def test_a_hook_gets_the_allowlist_and_its_own_variables():
+    assert hook_launch(shell_hook(), site(), AROUND).env == {
+        "PATH": "/bin",
+        "SHELL": "/bin/zsh",
+        "MUSE_PLUGIN_ID": "demo",
+        **dict.fromkeys(("MUSE_PLUGIN_ROOT", "PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"), "/root"),
+        **dict.fromkeys(("MUSE_PLUGIN_DATA_DIR", "PLUGIN_DATA", "CLAUDE_PLUGIN_DATA"), "/data"),
+    }
+    assert hook_launch(shell_hook(), site("muse-1.4"), AROUND).env["MUSE_SESSION_ID"] == "s1"
+    assert hook_launch(shell_hook(), site("claude"), AROUND).env["CLAUDE_PROJECT_DIR"] == "/work"
+
+
+@pytest.mark.parametrize(
+    ("host", "args", "argv"),
+    [
+        ("muse", None, ("/bin/zsh", "-c", "${CLAUDE_PLUGIN_ROOT}/x")),
+        ("claude", None, ("/bin/sh", "-c", "${CLAUDE_PLUGIN_ROOT}/x")),
+        ("claude", ("${user_config.region}",), ("/root/x", "eu")),
+    ],
+)
+def test_a_command_string_goes_to_a_shell_unless_it_has_args(host, args, argv):
+    hook = shell_hook(shell="${CLAUDE_PLUGIN_ROOT}/x", args=args)
+    assert hook_launch(hook, site(host), AROUND).argv == argv
+
+
+ARGUMENTS = [
+    ("muse", "claude", "${PLUGIN_ROOT}:${CLAUDE_PLUGIN_DATA}", "/root:/data"),
+    ("muse", "native", "${PLUGIN_ROOT}", "${PLUGIN_ROOT}"),
+    ("claude", "claude", "${KEY} ${NO:-b} ${user_config.region} $KEY", "secret b eu $KEY"),
+    ("codex", "codex", "${KEY}", "${KEY}"),
+]
+
+
+@pytest.mark.parametrize(("host", "format", "written", "passed"), ARGUMENTS)
+def test_what_each_host_expands_for_a_server(host, format, written, passed):
+    assert server_launch(server(argv=("s", written)), site(host, format), AROUND).argv[1] == passed
+
+
+def test_a_variable_that_claude_needs_is_named():
+    with pytest.raises(PlugbayError, match="`TOKEN`"):
+        server_launch(server(env={"A": "${TOKEN}"}), site("claude"), AROUND)
+
+
+@pytest.mark.parametrize(
+    ("host", "format", "cwd", "directory"),
+    [
+        ("muse", "claude", None, "/work"),
+        ("claude", "claude", ".", "/work"),
+        ("codex", "codex", ".", "/root"),
+        ("codex", "agent-plugins", None, "/root"),
+        ("codex", "agent-plugins", "${PLUGIN_DATA}/a", "/data/a"),
+    ],
+)
+def test_where_a_server_starts(host, format, cwd, directory):
+    assert server_launch(server(cwd=cwd), site(host, format), AROUND).cwd == directory
+
+
+@pytest.mark.parametrize(
+    ("host", "named", "passed"),
+    [
+        ("muse", ["KEY"], False),
+        ("claude", [], True),
+        ("codex", [], False),
+        ("codex", ["KEY"], True),
+    ],
+)
+def test_which_servers_see_a_variable_of_the_user(host, named, passed):
+    launch = server_launch(server(keys={"env_vars": named}), site(host), AROUND)
+    assert ("KEY" in launch.env) is passed
+    assert "secret" not in repr(launch)
+
+
+@pytest.mark.parametrize(
+    ("host", "headers"), [("codex", {"Authorization": "Bearer secret"}), ("muse", {})]
+)
+def test_only_codex_sends_a_token_from_the_environment(host, headers):
+    remote = server(argv=(), url="http://a", keys={"bearer_token_env_var": "KEY"})
+    assert server_launch(remote, site(host), AROUND) == Endpoint("http://a", "http", headers)
+
+
+def test_tool_names():
+    spec = ServerSpec("weather", "forecast-api", Endpoint("http://a", "http", {}))
+    assert spec.tool_name("get.forecast") == "mcp__plugin_weather_forecast_api__get_forecast"
