@@ -116,6 +116,12 @@ class Installer:
                 f"another command changed plugin `{plugin}` during the update",
                 hint="Run the command again.",
             )
+        if before and before.current.pinned and not revision.pinned:
+            raise PlugbayError(
+                "plugin-pinned",
+                f"plugin `{plugin}` is pinned by this project's lock, so it was left as it is",
+                hint=f"Run `plugbay lock --upgrade {plugin}`, then `plugbay sync`.",
+            )
         if before and not order.rebind and not same_source(before.current.source, revision.source):
             raise PlugbayError(
                 Code.INVALID_PLUGIN_PACKAGE,

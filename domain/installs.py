@@ -52,6 +52,13 @@ class Profile:
     compatibility_names: tuple[str, ...]
 
 
+class Pinned(NamedTuple):
+    """Marks what `sync` installed, with enough for the next one to parse no manifest."""
+
+    entry: str  # the fingerprint of the lock's entry, which was found true of these bytes
+    reviewable: tuple[str, ...]  # the fingerprint of each declaration that needs a decision
+
+
 @dataclass(frozen=True, slots=True)
 class Revision:
     """One version of an install: which bytes, from where, for which hosts."""
@@ -63,6 +70,7 @@ class Revision:
     folder_name: str  # some formats take a missing name from it
     hosts: tuple[str, ...]
     profile: Profile
+    pinned: Pinned | None = None
 
     @property
     def provenance(self) -> str:

@@ -1,6 +1,7 @@
 """The files of a frozen copy, the digest that identifies them, and what a package may hold."""
 
 import hashlib
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -44,6 +45,43 @@ class Copy:
 
     root: str
     tree: Tree
+
+
+class Form(NamedTuple):
+    """How a file on disk enters a tree."""
+
+    executable: bool | None = None  # None takes the bit from the disk
+    to_lf: bool = False
+
+
+class View:
+    """The only files of a folder that belong to its tree, by their paths from it."""
+
+    def __init__(self, files: Mapping[str, Form], empty_folders: Iterable[str] = ()) -> None:
+        self.files = files
+        self.empty_folders = frozenset(empty_folders)
+        self._paths = {""}
+        for path in (*files, *self.empty_folders):
+            while path not in self._paths:
+                self._paths.add(path)
+                path = path.rpartition("/")[0]
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._paths
+
+    @classmethod
+    def of(cls, tree: Tree) -> "View":
+        return cls({file.path: Form() for file in tree.files}, tree.empty_folders)
+
+
+def with_lf(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """CRLF as LF, wherever the chunks are cut."""
+    held = b""
+    for chunk in chunks:
+        text = (held + chunk).replace(b"\r\n", b"\n")
+        held = b"\r" if text.endswith(b"\r") else b""
+        yield text.removesuffix(held)
+    yield held
 
 
 class Edit(NamedTuple):

@@ -4,7 +4,7 @@ import json
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from plugbay.domain.installs import Finding, Install, Profile, Revision
+from plugbay.domain.installs import Finding, Install, Pinned, Profile, Revision
 from plugbay.domain.scopes import Scope
 from plugbay.domain.sources import Folder, Listing, PluginSource, Repository
 from plugbay.domain.trees import Tree, TreeFile
@@ -55,12 +55,13 @@ def install_from(stored: dict[str, Any]) -> Install:
 
 
 def _revision_from(stored: dict[str, Any]) -> Revision:
-    profile = stored["profile"]
+    profile, pinned = stored["profile"], stored["pinned"]
     profile["findings"] = tuple(map(Finding._make, profile["findings"]))
     profile["compatibility_names"] = tuple(profile["compatibility_names"])
     parts: dict[str, Any] = {
         "source": source_from(stored["source"]),
         "hosts": tuple(stored["hosts"]),
         "profile": Profile(**profile),
+        "pinned": pinned and Pinned(pinned[0], tuple(pinned[1])),
     }
     return Revision(**stored | parts)

@@ -18,14 +18,17 @@ from plugbay.application.ports.packages import PackageSource
 from plugbay.domain.files import VCS_NAMES, join
 from plugbay.domain.trees import (
     Copy,
+    Form,
     Link,
     Tree,
     TreeFile,
     TreeRefused,
     TreeRules,
+    View,
     changed_while_read,
     path_bytes,
     special_file,
+    with_lf,
 )
 
 
@@ -33,6 +36,11 @@ class _Found(NamedTuple):
     path: str  # in the tree
     real: str  # on disk, with links resolved
     status: os.stat_result
+    form: Form = Form()
+
+    @property
+    def executable(self) -> bool:
+        return is_executable(self.status) if self.form.executable is None else self.form.executable
 
 
 class FolderTrees:
@@ -40,11 +48,15 @@ class FolderTrees:
         self._layout = layout
         self._scratch = scratch
 
-    def digest(self, folder: str, rules: TreeRules, added: Mapping[str, bytes]) -> Tree:
-        return _read(_Scan(folder, rules, self._layout), added, None)
+    def digest(
+        self, folder: str, rules: TreeRules, added: Mapping[str, bytes], view: View | None = None
+    ) -> Tree:
+        return _read(_Scan(folder, rules, self._layout, view), added, None)
 
-    def stage(self, folder: str, rules: TreeRules, added: Mapping[str, bytes]) -> Copy:
-        scan = _Scan(folder, rules, self._layout)
+    def stage(
+        self, folder: str, rules: TreeRules, added: Mapping[str, bytes], view: View | None = None
+    ) -> Copy:
+        scan = _Scan(folder, rules, self._layout, view)
         target = str(self._scratch.path())
         with writing(self._layout.plugins):
             parents = {str(PurePath(path).parent) for path in added}
@@ -61,11 +73,12 @@ class FolderTrees:
 class _Scan:
     """Everything that a folder holds, found before any file is read."""
 
-    def __init__(self, folder: str, rules: TreeRules, layout: Layout) -> None:
+    def __init__(self, folder: str, rules: TreeRules, layout: Layout, view: View | None) -> None:
         self.files: dict[str, _Found] = {}
         self.folders: list[str] = []
         self._root = os.path.realpath(folder)
         self._rules = rules
+        self._view = view
         self._store = str(layout.plugins)  # a store inside the package is no part of it
         self._size = 0
         with _reading("."):
@@ -80,10 +93,11 @@ class _Scan:
             self._size += found.status.st_size if is_file else 0
             self._rules.check_entry(found.path, len(self.files) + len(self.folders) + 1, self._size)
             if is_file:
-                self.files[found.path] = found
+                self.files[found.path] = self._formed(found)
             elif stat.S_ISDIR(found.status.st_mode):
                 self.folders.append(found.path)
                 self._enter(found, above)
+                self._drop_if_hollow(found)
             else:
                 raise special_file(found.path)
 
@@ -91,8 +105,26 @@ class _Scan:
         with _reopened(folder) as descriptor:
             for name in sorted(os.listdir(descriptor)):
                 path, real = join(folder.path, name), f"{folder.real}/{name}"
-                if name not in VCS_NAMES and real != self._store:
+                if name not in VCS_NAMES and real != self._store and self._shows(real):
                     yield _Found(path, real, os.lstat(name, dir_fd=descriptor))
+
+    def _shows(self, real: str) -> bool:
+        return self._view is None or self._inside(real) in self._view
+
+    def _inside(self, real: str) -> str:
+        return real[len(self._root) + 1 :]
+
+    def _formed(self, file: _Found) -> _Found:
+        form = self._view and self._view.files.get(self._inside(file.real))
+        return file._replace(form=form) if form else file
+
+    def _drop_if_hollow(self, folder: _Found) -> None:
+        """A view may name files that have been deleted, and their folder then goes with them."""
+        if self._view is None or self._inside(folder.real) in self._view.empty_folders:
+            return
+        last_file = next(reversed(self.files), "")
+        if self.folders[-1] == folder.path and not last_file.startswith(f"{folder.path}/"):
+            self.folders.pop()
 
     def _follow(self, link: _Found, above: tuple[str, ...]) -> _Found:
         real = os.path.realpath(link.real)
@@ -109,6 +141,8 @@ class _Scan:
         if not target.is_relative_to(self._root):
             return Link.OUTSIDE
         if VCS_NAMES.intersection(target.relative_to(self._root).parts):
+            return Link.OUTSIDE
+        if not self._shows(real):
             return Link.OUTSIDE
         return Link.LOOP if real in above else Link.INSIDE
 
@@ -131,7 +165,7 @@ def _read(scan: _Scan, added: Mapping[str, bytes], target: str | None) -> Tree:
 
     paths = sorted(scan.files.keys() | added.keys(), key=path_bytes)
     for path in paths:
-        executable = path not in added and is_executable(scan.files[path].status)
+        executable = path not in added and scan.files[path].executable
         content = [added[path]] if path in added else _content(scan.files[path])
         if target is None:
             deque(hashed(path, content, executable), maxlen=0)
@@ -143,6 +177,10 @@ def _read(scan: _Scan, added: Mapping[str, bytes], target: str | None) -> Tree:
 
 
 def _content(file: _Found) -> Iterator[bytes]:
+    return with_lf(_stored(file)) if file.form.to_lf else _stored(file)
+
+
+def _stored(file: _Found) -> Iterator[bytes]:
     left = file.status.st_size
     with _reopened(file) as descriptor:
         for chunk in chunks_of(descriptor):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from plugbay.domain.installs import Deployment, Install
 from plugbay.domain.scopes import InstallKey, Scope
-from plugbay.domain.trees import Copy, Edit, Tree, TreeRules
+from plugbay.domain.trees import Copy, Edit, Tree, TreeRules, View
 
 if TYPE_CHECKING:
     from plugbay.application.ports.packages import PackageSource
@@ -68,10 +68,14 @@ class Records(Protocol):
 class Trees(Protocol):
     """Reads folders as trees. Raises `TreeRefused` for what the rules do not allow."""
 
-    def digest(self, folder: str, rules: TreeRules, added: Mapping[str, bytes]) -> Tree:
+    def digest(
+        self, folder: str, rules: TreeRules, added: Mapping[str, bytes], view: View | None = None
+    ) -> Tree:
         """The tree that `stage` would give, without writing anything."""
 
-    def stage(self, folder: str, rules: TreeRules, added: Mapping[str, bytes]) -> Copy:
+    def stage(
+        self, folder: str, rules: TreeRules, added: Mapping[str, bytes], view: View | None = None
+    ) -> Copy:
         """Copy a folder, plus the `added` files, to a place that lasts for this command."""
 
     def recorded(self, source: "PackageSource", tree: Tree) -> "PackageSource":
