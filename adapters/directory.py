@@ -71,9 +71,9 @@ class DirectorySource:
             self._children[folder] = [self._child(parent, name) for name in self._list(parent)]
         return self._children[folder]
 
-    def text(self, path: str) -> str:
+    def text(self, path: str, most_bytes: int = limits.PARSED_FILE_BYTES) -> str:
         if path not in self._texts:
-            data = self._read(self.entry(path))
+            data = self._read(self.entry(path), most_bytes)
             if data.startswith(codecs.BOM_UTF8):
                 self._with_bom.add(path)
             try:
@@ -96,10 +96,10 @@ class DirectorySource:
             raise Unreadable(f"the search passed {limits.SCANNED_ENTRIES} entries")
         return sorted(name for name in names if name not in VCS_NAMES)
 
-    def _read(self, file: Entry) -> bytes:
+    def _read(self, file: Entry, most_bytes: int) -> bytes:
         with self._open(file) as stream:
-            if file.size > limits.PARSED_FILE_BYTES:
-                raise Unreadable(f"it exceeds the {limits.PARSED_FILE_BYTES} byte limit")
+            if file.size > most_bytes:
+                raise Unreadable(f"it exceeds the {most_bytes} byte limit")
             self._bytes_read += file.size
             if self._bytes_read > limits.PARSED_PACKAGE_BYTES:
                 raise Unreadable(f"the package's text exceeds {limits.PARSED_PACKAGE_BYTES} bytes")

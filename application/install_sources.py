@@ -5,13 +5,21 @@ from dataclasses import dataclass, replace
 
 from plugbay.application.fetch import Fetcher
 from plugbay.application.install import Installed, Installer, Order
+from plugbay.application.ports.sources import Paths
 from plugbay.application.trust import Workspaces
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import DEFAULT_HOST
 from plugbay.domain.scopes import USER, Scope
-from plugbay.domain.sources import PluginSource
+from plugbay.domain.sources import Folder, PluginSource, Repository, install_target
 
 _OUTSIDE = "its folder is outside this project, so it was installed for the user"
+
+
+class Misused(PlugbayError):
+    """The options do not fit the targets. Nothing was tried."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("invalid-arguments", message)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,24 +27,43 @@ class InstallSources:
     fetcher: Fetcher
     installer: Installer
     workspaces: Workspaces
+    paths: Paths
 
     def __call__(
         self,
-        sources: Sequence[PluginSource],
+        targets: Sequence[str],
         hosts: Sequence[str] = (DEFAULT_HOST,),
         scope: Scope | None = None,
+        subdir: str = "",
         force: bool = False,
     ) -> list[Installed | PlugbayError]:
-        """One result per source. Naming the user's scope lets a source take over an id."""
+        """One result per target. Naming the user's scope lets a target take over an id."""
+        sources = [self._source(target, subdir) for target in targets]
+        if subdir and not all(isinstance(each, Repository | PlugbayError) for each in sources):
+            raise Misused("plugins install --subdir requires a git URL")
         if scope and scope.is_project:
+            if not all(isinstance(each, Folder) for each in sources):
+                raise Misused("plugins install --scope project requires a local plugin path")
             self.workspaces.require_trusted(scope)
         return self.installer.install([self._order(each, hosts, scope, force) for each in sources])
 
-    def _order(
-        self, source: PluginSource, hosts: Sequence[str], scope: Scope | None, force: bool
-    ) -> Order | PlugbayError:
+    def _source(self, target: str, subdir: str) -> PluginSource | PlugbayError:
         try:
-            candidate = self.fetcher.candidate(source, hosts, USER)
+            return install_target(target, self.paths.existing, subdir)
+        except PlugbayError as error:
+            return error
+
+    def _order(
+        self,
+        source: PluginSource | PlugbayError,
+        hosts: Sequence[str],
+        scope: Scope | None,
+        force: bool,
+    ) -> Order | PlugbayError:
+        if isinstance(source, PlugbayError):
+            return source
+        try:
+            candidate = self.fetcher.candidate(source, hosts)
         except PlugbayError as error:
             return error
         if scope and scope.is_project and not scope.holds(candidate.revision.location):

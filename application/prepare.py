@@ -1,5 +1,6 @@
 """Turn a folder into a frozen, validated candidate. Nothing in the store changes yet."""
 
+import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -15,7 +16,7 @@ from plugbay.domain.hosts import HOST_RULES
 from plugbay.domain.installs import STORABLE_ID, Revision
 from plugbay.domain.package import Package
 from plugbay.domain.profile import profile_of
-from plugbay.domain.sources import PluginSource
+from plugbay.domain.sources import PluginSource, SourceUnreadable
 from plugbay.domain.trees import MUSE_RULES, OPEN_RULES, Copy, LinkRefused
 
 
@@ -29,6 +30,7 @@ class Fetched:
     commit: str | None = None
     folder_name: str | None = None  # when `folder` is temporary and its own name means nothing
     stand_in: Mapping[str, bytes] = field(default_factory=dict)  # added if it has no manifest
+    subdir: str = ""  # its folder in the repository
     warnings: tuple[str, ...] = ()
 
 
@@ -39,6 +41,7 @@ class Candidate:
     report: Report  # for the first host
     assessments: Mapping[str, Assessment]
     warnings: tuple[str, ...] = ()
+    stood_in: bool = False  # its manifest was written from a catalog's entry
 
     @property
     def id(self) -> str:
@@ -81,18 +84,14 @@ class Preparer:
             profile=profile_of(_identity(assessments[0]), assessments, copy.tree),
         )
         by_host = dict(zip(hosts, assessments, strict=True))
-        return Candidate(revision, copy, reports[0], by_host, fetched.warnings)
+        return Candidate(revision, copy, reports[0], by_host, fetched.warnings, bool(added))
 
     def read(self, folder: str, folder_name: str | None = None) -> Package:
         try:
             package = self.reader.read(self.reader.open(folder))
         except Unreadable as problem:
-            raise PlugbayError(
-                "plugin-store-read-failed",
-                f"failed to read plugin store `{folder}`: {problem}",
-                hint="Give a plugin's directory, `name@marketplace` or a git URL.",
-                verbatim=True,
-            ) from None
+            hint = "Give a plugin's directory, `name@marketplace` or a git URL."
+            raise SourceUnreadable(folder, str(problem), hint) from None
         return replace(package, folder_name=folder_name or package.folder_name)
 
     def _stage(
@@ -122,8 +121,8 @@ def objection(assessment: Assessment) -> PlugbayError | None:
 
 
 def _report(package: Package, fetched: Fetched, host: str) -> Report:
-    shown = fetched.location if fetched.commit else fetched.folder
-    return Report(shown, fetched.location, package, admit(package, host))
+    root = posixpath.join(fetched.location, fetched.subdir) if fetched.subdir else fetched.location
+    return Report(root if fetched.commit else fetched.folder, root, package, admit(package, host))
 
 
 def _admit_all(package: Package, fetched: Fetched, hosts: Sequence[str]) -> list[Report]:

@@ -1,11 +1,13 @@
-"""Work out what updating a plugin would change. `Installer` applies the result."""
+"""Work out what updating a plugin would change, show it, and apply it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from plugbay.application.fetch import Fetcher
-from plugbay.application.install import Order
+from plugbay.application.install import Installed, Installer, Order
 from plugbay.application.inventory import Inventory
+from plugbay.application.marketplaces import Marketplaces
 from plugbay.application.ports.store import Copies, Records
 from plugbay.application.prepare import Candidate
 from plugbay.application.verify import Verifier
@@ -17,6 +19,7 @@ from plugbay.domain.errors import PlugbayError
 from plugbay.domain.installs import Install, Standing
 from plugbay.domain.review import Decision, Review, lapsing, renewals, reviews_of
 from plugbay.domain.scopes import untrusted_workspace
+from plugbay.domain.sources import Listing
 from plugbay.domain.trees import Copy, TreeFile
 
 
@@ -96,6 +99,22 @@ class Planner:
                 yield install, self.plan(install)
             except PlugbayError as error:
                 yield install, error
+
+
+@dataclass(frozen=True, slots=True)
+class Updater:
+    installer: Installer
+    marketplaces: Marketplaces
+
+    def apply(self, orders: Sequence[Order | PlugbayError]) -> list[Installed | PlugbayError]:
+        results = self.installer.install(orders)
+        moved = (done.install for done in results if isinstance(done, Installed) and done.changed)
+        sources = {(install.current.source, install.scope) for install in moved}
+        for name, scope in {(s.marketplace, at) for s, at in sources if isinstance(s, Listing)}:
+            # Or installing from the old snapshot would undo the update, which stands regardless.
+            with suppress(PlugbayError):
+                self.marketplaces.update(name, scope)
+        return results
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,15 @@
 """Where a plugin or a marketplace comes from, and how people write that."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from plugbay.domain.codes import Code
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.files import contained
 
-_URL = re.compile(r"(?:ssh|git|file|https?)://|[\w.-]+@[\w.-]+:", re.IGNORECASE)
+_URL = re.compile(r"(?:ssh|git|file|https?)://|\w[\w.-]*@[\w.-]+:", re.IGNORECASE)
 _SHORTHAND = re.compile(r"[A-Za-z0-9_][\w-]*/[\w.-]+", re.ASCII)
 _USER_INFO = re.compile(r"\b([A-Za-z][A-Za-z0-9+.-]{0,15}://)([^/\s]*)@")
 _REF = re.compile(r"(?![-+])[^\x00-\x20\x7f~^:?*\[\\]+")
@@ -47,11 +49,29 @@ class Listing:
 
 
 PluginSource: TypeAlias = Folder | Repository | Listing
+Existing: TypeAlias = Callable[[str], str | None]  # the absolute path, if anything is there
 
 
 class InvalidSource(PlugbayError):
     def __init__(self, message: str, hint: str) -> None:
-        super().__init__("invalid-plugin-source", without_credentials(message), hint=hint)
+        super().__init__(Code.INVALID_PLUGIN_PACKAGE, without_credentials(message), hint=hint)
+
+
+class SourceUnreadable(PlugbayError):
+    """A folder that should hold a package or a catalog does not."""
+
+    def __init__(self, path: str, problem: str, hint: str) -> None:
+        message = f"failed to read plugin store `{path}`: {problem}"
+        super().__init__("plugin-store-read-failed", message, hint=hint, verbatim=True)
+
+
+class SourceUnavailable(PlugbayError):
+    """Nobody can say whether an installed plugin is up to date."""
+
+    def __init__(self, message: str, hint: str | None, cause: str | None = None) -> None:
+        super().__init__(
+            "plugin-source-unavailable", message, cause=cause, hint=hint, verbatim=True
+        )
 
 
 def without_credentials(text: str) -> str:
@@ -98,16 +118,29 @@ def parse_repository(written: str, subdir: str = "") -> Repository:
     return repository(url, ref or None, subdir)
 
 
-def install_target(written: str, *, exists: bool, subdir: str = "") -> PluginSource:
-    """What an argument of `plugins install` names. Whatever exists on disk is a folder."""
-    if exists:
-        return Folder(written)
+def install_target(written: str, existing: Existing, subdir: str = "") -> PluginSource:
+    """What an argument of `plugins install` names. A mistyped folder never becomes a URL."""
+    if found := _on_disk(written, existing, subdir):
+        return Folder(written) if isinstance(found, Folder) else found
     if is_git_address(written):
         return parse_repository(written, subdir)
     if "@" in written and not written.startswith((".", "~")) and not set(written) & set("/\\"):
         name, _, marketplace = written.rpartition("@")
         return Listing(name, marketplace)
     return Folder(written)
+
+
+def marketplace_source(written: str, existing: Existing) -> Folder | Repository:
+    return _on_disk(written, existing) or parse_repository(written)
+
+
+def _on_disk(written: str, existing: Existing, subdir: str = "") -> Folder | Repository | None:
+    """An existing path is a folder, unless its name says that it is a bare repository."""
+    address, _, ref = written.partition("#")
+    if address.endswith(".git") and (path := existing(address)):
+        return repository(path, ref or None, subdir)
+    path = existing(written)
+    return Folder(path) if path else None
 
 
 def same_source(one: PluginSource, other: PluginSource) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from plugbay.application.ports.packages import PackageSource, Unreadable
 from plugbay.domain.files import Entry, Kind, contained
+from plugbay.domain.limits import PARSED_FILE_BYTES
 from plugbay.domain.trees import Tree
 
 _ABSENT = "No such file or directory (os error 2)"
@@ -35,8 +36,8 @@ class RecordedSource:
     def children(self, folder: str) -> Sequence[Entry]:
         return [entry for entry in self._source.children(folder) if entry.path in self._paths]
 
-    def text(self, path: str) -> str:
-        return self._source.text(self._recorded(path))
+    def text(self, path: str, most_bytes: int = PARSED_FILE_BYTES) -> str:
+        return self._source.text(self._recorded(path), most_bytes)
 
     def sha256(self, path: str) -> str:
         return self._source.sha256(self._recorded(path))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from plugbay.domain.files import Entry
+from plugbay.domain.limits import PARSED_FILE_BYTES
 from plugbay.domain.package import Package, Plugin
 
 
@@ -24,7 +25,7 @@ class PackageSource(Protocol):
     def children(self, folder: str) -> Sequence[Entry]:
         """A folder's entries by name, less version control's own. Raises `Unreadable`."""
 
-    def text(self, path: str) -> str:
+    def text(self, path: str, most_bytes: int = PARSED_FILE_BYTES) -> str:
         """A file's UTF-8 text, with LF line ends and no BOM. Raises `Unreadable`."""
 
     def sha256(self, path: str) -> str:

@@ -123,6 +123,10 @@ class Reconciler(Protocol):
 class Observer(Protocol):
     """Whoever wants to know what a command is doing."""
 
+    @property
+    def interactive(self) -> bool:
+        """A person is at a terminal, and git may ask them for a password."""
+
     def progress(self, text: str) -> None:
         """A slow step has begun."""
 

@@ -1,7 +1,7 @@
 """What the commands that use the store share: its services, `--scope` and plugin ids."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -20,8 +20,12 @@ if TYPE_CHECKING:
 class Terminal:
     """The observer of a command that a person or a script runs."""
 
+    @property
+    def interactive(self) -> bool:
+        return output.can_ask()
+
     def progress(self, text: str) -> None:
-        if output.can_ask():
+        if self.interactive:
             output.note(f"{text}…")
 
     def notice(self, text: str) -> None:
@@ -53,11 +57,15 @@ def plugin_argument(name: str = "plugin", **settings: Any) -> Callable[[Decorate
 
 
 def installed_ids(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    try:
-        with open_inventory() as inventory:
-            return [plugin for plugin in inventory.ids() if plugin.startswith(typed)]
-    except (PlugbayError, OSError):  # a prompt is no place for an error; the command will say it
-        return []
+    with suppress(PlugbayError, OSError), open_inventory() as inventory:  # the command will say it
+        return [plugin for plugin in inventory.ids() if plugin.startswith(typed)]
+    return []
+
+
+def marketplace_names(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    with suppress(PlugbayError, OSError), services() as store:
+        return [each.name for each in store.marketplaces().all() if each.name.startswith(typed)]
+    return []
 
 
 def warning_row(warning: str | None) -> None:

@@ -1,18 +1,21 @@
 """The store's services, wired for one command."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
 from dependency_injector import containers, providers
 
+from plugbay.adapters.catalogs.registry import CATALOG_FORMATS
+from plugbay.adapters.git.repositories import GitRepositories
+from plugbay.adapters.paths import LocalPaths
 from plugbay.adapters.projects import project_at
 from plugbay.adapters.store.copies import CopyFolders
 from plugbay.adapters.store.database import Database
 from plugbay.adapters.store.layout import Layout
 from plugbay.adapters.store.records import SqliteRecords
 from plugbay.adapters.store.scratch import Scratch
+from plugbay.adapters.store.snapshots import SnapshotFolders
 from plugbay.adapters.store.trees import FolderTrees
 from plugbay.application.collect import Collector
 from plugbay.application.fetch import Fetcher
@@ -20,11 +23,13 @@ from plugbay.application.install import Installer
 from plugbay.application.install_sources import InstallSources
 from plugbay.application.inventory import Inventory
 from plugbay.application.lifecycle import Lifecycle
+from plugbay.application.marketplaces import Marketplaces
 from plugbay.application.ports.store import Observer, Reconciler
 from plugbay.application.prepare import Preparer
 from plugbay.application.review import Reviewer
+from plugbay.application.shelves import Shelves
 from plugbay.application.trust import Workspaces
-from plugbay.application.update import Differ, Planner
+from plugbay.application.update import Differ, Planner, Updater
 from plugbay.application.verify import Verifier
 from plugbay.container.inventory import Place
 from plugbay.container.packages import package_reader
@@ -32,6 +37,8 @@ from plugbay.domain.scopes import InstallKey, Scope
 
 
 class _Unobserved:
+    interactive = False
+
     def progress(self, text: str) -> None: ...
 
     def notice(self, text: str) -> None: ...
@@ -56,6 +63,9 @@ class StoreServices(containers.DeclarativeContainer):
     records = providers.Singleton(SqliteRecords, database)
     copies = providers.Singleton(CopyFolders, layout, scratch)
     trees = providers.Singleton(FolderTrees, layout, scratch)
+    snapshots = providers.Singleton(SnapshotFolders, database, scratch)
+    paths = providers.Singleton(LocalPaths)
+    git = providers.Singleton(GitRepositories, scratch, observer)
     reconciler: providers.Provider[Reconciler] = providers.Object(_nothing_deployed)
 
     inventory = providers.Singleton(Inventory, records, copies, project)
@@ -63,10 +73,15 @@ class StoreServices(containers.DeclarativeContainer):
     workspaces = providers.Singleton(Workspaces, records, reconciler)
     collector = providers.Singleton(Collector, records, copies)
     preparer = providers.Singleton(Preparer, reader, trees)
-    fetcher = providers.Singleton(Fetcher, preparer, providers.Object(os.path.realpath))
+    shelves = providers.Singleton(Shelves, providers.Object(CATALOG_FORMATS), reader, paths, git)
+    marketplaces = providers.Singleton(
+        Marketplaces, records, snapshots, shelves, preparer, trees, paths, clock
+    )
+    fetcher = providers.Singleton(Fetcher, preparer, marketplaces, snapshots, shelves, paths, git)
     installer = providers.Singleton(Installer, inventory, records, copies, reconciler, clock)
-    install_sources = providers.Singleton(InstallSources, fetcher, installer, workspaces)
+    install_sources = providers.Singleton(InstallSources, fetcher, installer, workspaces, paths)
     planner = providers.Singleton(Planner, inventory, verifier, fetcher, records)
+    updater = providers.Singleton(Updater, installer, marketplaces)
     differ = providers.Singleton(Differ, copies)
     reviewer = providers.Singleton(Reviewer, inventory, verifier, records, reconciler, clock)
     lifecycle = providers.Singleton(

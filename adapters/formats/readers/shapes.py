@@ -15,6 +15,7 @@ from plugbay.application.ports.packages import PackageSource, Unreadable
 from plugbay.domain.components import Fault, Flaw
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.json_value import Json, leaves
+from plugbay.domain.limits import PARSED_FILE_BYTES
 
 _POSITION = re.compile(r"at line (\d+) column (\d+)$")
 _EXPECTED = {
@@ -59,10 +60,17 @@ def wrong_shape(origin: Origin, expected: str) -> Fault:
 
 @once_per_package
 def json_file(source: PackageSource, path: str) -> tuple[Json, tuple[Fault, ...]]:
+    return read_json(source, path, PARSED_FILE_BYTES, cost=1)
+
+
+def read_json(
+    source: PackageSource, path: str, most_bytes: int, cost: int = 0
+) -> tuple[Json, tuple[Fault, ...]]:
+    """`cost` is what each value takes from the package's budget."""
     try:
-        content = from_json(source.text(path), allow_inf_nan=False)
+        content = from_json(source.text(path, most_bytes), allow_inf_nan=False)
         for leaf in leaves(content):
-            spend(source, 1)
+            spend(source, cost)
             if leaf in (math.inf, -math.inf):  # `1e999`, which could not be written back
                 raise ValueError("number out of range")
     except Unreadable as problem:

@@ -21,6 +21,7 @@ COMMANDS = {
     "rollback": Listed("plugins.lifecycle:rollback", "Undo the last update."),
     "remove": Listed("plugins.lifecycle:remove", "Remove a plugin."),
     "gc": Listed("plugins.lifecycle:gc", "Delete the copies that nothing needs."),
+    "marketplace": Listed("plugins.marketplace:marketplace", "Name catalogs to install from."),
 }
 
 

@@ -1,18 +1,18 @@
 """`plugins install`."""
 
-import os
 from functools import partial
 
 import click
 
 from plugbay.application.install import Installed
+from plugbay.application.install_sources import Misused
 from plugbay.cli import output
 from plugbay.cli.framework import Required, command
 from plugbay.cli.options import host_option
 from plugbay.cli.plugins import results
 from plugbay.cli.store import scope_option, services
 from plugbay.domain.scopes import Scope
-from plugbay.domain.sources import Folder, Listing, install_target, without_credentials
+from plugbay.domain.sources import without_credentials
 from plugbay.render import changes as render
 
 
@@ -44,13 +44,11 @@ def install(
     as_json: bool,
 ) -> int:
     """Install a frozen copy of each <path>, <plugin>@<marketplace> or git URL[#ref]."""
-    sources = [install_target(each, exists=os.path.exists(each), subdir=subdir) for each in targets]
-    if scope and scope.is_project and not all(isinstance(each, Folder) for each in sources):
-        raise click.UsageError("plugins install --scope project requires a local plugin path")
-    if subdir and any(isinstance(each, Folder | Listing) for each in sources):
-        raise click.UsageError("plugins install --subdir requires a git URL")
     with services() as store:
-        outcomes = store.install_sources()(sources, hosts, scope, force)
+        try:
+            outcomes = store.install_sources()(targets, hosts, scope, subdir, force)
+        except Misused as error:
+            raise click.UsageError(error.message) from None
         shape = partial(render.installed_json, lockfile=store.records().path)
     done = list(zip(map(without_credentials, targets), outcomes, strict=True))
     if as_json:

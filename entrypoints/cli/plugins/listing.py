@@ -1,5 +1,7 @@
 """`plugins list`."""
 
+import click
+
 from plugbay.cli import output
 from plugbay.cli.framework import command
 from plugbay.cli.store import scope_option, warning_row
@@ -11,8 +13,14 @@ from plugbay.render import installs as render
 
 @command("list", usage="[--available] [--json]", example="plugbay plugins list --json")
 @scope_option("List only the user's or this project's.")
-def list_plugins(scope: Scope | None, as_json: bool) -> None:
+@click.option("--available", is_flag=True, help="List what the marketplaces offer instead.")
+def list_plugins(scope: Scope | None, available: bool, as_json: bool) -> None:
     """List the installed plugins, each checked against its record."""
+    if available:
+        from plugbay.cli.plugins.marketplace import show_available
+
+        show_available(as_json)
+        return
     with open_inventory() as inventory:
         standings = inventory.standings(scope)
     if as_json:

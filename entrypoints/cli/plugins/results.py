@@ -7,6 +7,7 @@ from plugbay.application.prepare import Refused
 from plugbay.cli import output
 from plugbay.cli.store import warning_row
 from plugbay.domain.errors import PlugbayError
+from plugbay.domain.sources import SourceUnavailable
 from plugbay.render import changes as render
 from plugbay.render.installs import Shown
 
@@ -47,6 +48,8 @@ def show_text(
 def show_failure(error: PlugbayError, target: str | None) -> None:
     if target is not None:
         output.note(f"failed: {target}")
+    if isinstance(error, SourceUnavailable):
+        output.note("could not check for updates")
     if isinstance(error, Refused) and error.takers:
         output.note(render.takers_line(error))
     output.failure(error, as_json=False)

@@ -50,7 +50,7 @@ def update(
                 orders.append(_ask(plan, store.differ(), force))
             else:
                 orders.append(plan.order(approve, force))
-        outcomes = store.installer().install(orders)
+        outcomes = store.updater().apply(orders)
         shape = partial(render.updated_json, lockfile=store.records().path)
     done = [(install.id, outcome) for install, outcome in zip(installs, outcomes, strict=True)]
     if as_json:
@@ -122,6 +122,7 @@ def outdated(scope: Scope | None, as_json: bool) -> int:
         if not stale and not unchecked:
             output.row("all plugins are up to date" if current else "no plugins")
     for install, error in unchecked:
-        output.note(f"could not check `{install.id}`")
-        results.show_failure(error, None)
+        if not as_json:
+            output.row("unknown", install.id, "could not check")
+        output.failure(error, as_json=False)
     return int(bool(unchecked))

@@ -1,0 +1,1 @@
+"""One reader per catalog format. Each reports the whole file, and judges nothing."""

@@ -1,0 +1,17 @@
+"""The reader of each catalog format. A reader is imported when its file is found."""
+
+from collections.abc import Mapping
+from functools import partial
+from importlib import import_module
+
+from plugbay.application.ports.packages import PackageSource
+from plugbay.application.ports.sources import CatalogFormat
+from plugbay.domain.catalogs import CATALOGS, Catalog
+
+
+def _read(module: str, source: PackageSource, path: str) -> Catalog:
+    read: CatalogFormat = import_module(f"{__package__}.{module}").read
+    return read(source, path)
+
+
+CATALOG_FORMATS: Mapping[str, CatalogFormat] = {name: partial(_read, name) for name in CATALOGS}

@@ -1,0 +1,97 @@
+"""Writes a commit's files straight from git's objects.
+
+A checkout or an archive would apply line-end conversion, filters and attributes, which differ
+between machines and may run programs.
+"""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from typing import IO, NamedTuple
+
+from plugbay.adapters.git.program import GitFailed, GitProgram
+from plugbay.adapters.streams import CHUNK, create
+from plugbay.domain import limits
+from plugbay.domain.files import VCS_NAMES, contained
+
+_EXECUTABLE, _LINK, _SUBMODULE = b"100755", b"120000", b"160000"
+_LONGEST_PATH = 4096
+
+
+class _Item(NamedTuple):
+    mode: bytes
+    object: bytes
+    size: int
+    path: str
+
+
+def export(git: GitProgram, repository: str, tree: str, target: str) -> tuple[str, ...]:
+    """Fill the new folder `target`, and give the paths of the submodules, which stay empty."""
+    items = _list(git, repository, tree)
+    submodules = tuple(item.path for item in items if item.mode == _SUBMODULE)
+    # Every folder is made before any link, so that nothing is ever written through one.
+    for folder in {"", *submodules, *(item.path.rpartition("/")[0] for item in items)}:
+        os.makedirs(f"{target}/{folder}", exist_ok=True)
+    blobs = [item for item in items if item.mode != _SUBMODULE]
+    with tempfile.TemporaryFile(dir=repository) as wanted:
+        wanted.writelines(item.object + b"\n" for item in blobs)
+        wanted.seek(0)
+        with git.stream(repository, "--git-dir=.", "cat-file", "--batch", stdin=wanted) as contents:
+            for item in blobs:
+                _write(item, _content(contents, item), f"{target}/{item.path}")
+    return submodules
+
+
+def _list(git: GitProgram, repository: str, tree: str) -> list[_Item]:
+    items: list[_Item] = []
+    size = 0
+    with git.stream(repository, "--git-dir=.", "ls-tree", "-r", "-l", "-z", tree) as listing:
+        for count, item in enumerate(map(_parse, _records(listing)), 1):
+            size += item.size
+            if count > limits.REPOSITORY_ENTRIES or size > limits.TREE_BYTES:
+                most = f"{limits.REPOSITORY_ENTRIES} files or {limits.TREE_BYTES // limits.MIB} MiB"
+                raise GitFailed(f"it holds more than {most}")
+            if VCS_NAMES.isdisjoint(item.path.lower().split("/")):
+                items.append(item)
+    return items
+
+
+def _records(stream: IO[bytes]) -> Iterator[bytes]:
+    rest = b""
+    for chunk in iter(partial(stream.read, CHUNK), b""):
+        *whole, rest = (rest + chunk).split(b"\0")
+        yield from whole
+        if len(rest) > 2 * _LONGEST_PATH:
+            raise GitFailed("it holds a path that is too long")
+
+
+def _parse(record: bytes) -> _Item:
+    facts, _, name = record.partition(b"\t")
+    mode, _, object_id, size = facts.split()
+    path = os.fsdecode(name)
+    length = int(size) if size.isdigit() else 0
+    too_deep = path.count("/") >= limits.TREE_DEPTH
+    if too_deep or contained(f"./{path}") != path or (mode == _LINK and length > _LONGEST_PATH):
+        raise GitFailed(f"its entry `{path}` cannot be written safely")
+    return _Item(mode, object_id, length, path)
+
+
+def _content(stream: IO[bytes], item: _Item) -> Iterator[bytes]:
+    if stream.readline().split()[1:] != [b"blob", b"%d" % item.size]:
+        raise GitFailed(f"the content of `{item.path}` is missing")
+    left = item.size
+    while left and (chunk := stream.read(min(left, CHUNK))):
+        left -= len(chunk)
+        yield chunk
+    stream.readline()
+
+
+def _write(item: _Item, content: Iterator[bytes], path: str) -> None:
+    try:
+        if item.mode == _LINK:
+            os.symlink(b"".join(content), path)
+        else:
+            create(path, content, executable=item.mode == _EXECUTABLE)
+    except (FileExistsError, ValueError):  # a name used twice, or a NUL in a link
+        raise GitFailed(f"its entry `{item.path}` cannot be written safely") from None

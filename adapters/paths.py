@@ -1,0 +1,11 @@
+"""Paths that people type, as this machine resolves them."""
+
+import os
+
+
+class LocalPaths:
+    def existing(self, path: str) -> str | None:
+        return os.path.realpath(path) if os.path.exists(path) else None
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(path)

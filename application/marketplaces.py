@@ -1,0 +1,136 @@
+"""Name marketplaces, and keep a snapshot of each. Installed plugins are never touched."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from plugbay.application.ports.sources import FetchFailed, Paths, Snapshots
+from plugbay.application.ports.store import Records, Trees
+from plugbay.application.prepare import Preparer, stand_in_for
+from plugbay.application.shelves import Shelves
+from plugbay.domain.admission import admit
+from plugbay.domain.assessment import Assessment
+from plugbay.domain.catalogs import Offer, Skipped
+from plugbay.domain.codes import Code
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.hosts import DEFAULT_HOST, HOST_RULES
+from plugbay.domain.ids import is_id
+from plugbay.domain.marketplaces import (
+    Marketplace,
+    Shelf,
+    UnknownMarketplace,
+    check_name,
+    name_refused,
+)
+from plugbay.domain.package import Package
+from plugbay.domain.scopes import USER, Scope
+from plugbay.domain.sources import Folder, Repository, marketplace_source
+from plugbay.domain.trees import OPEN_RULES
+
+
+@dataclass(frozen=True, slots=True)
+class Marketplaces:
+    records: Records
+    snapshots: Snapshots
+    shelves: Shelves
+    preparer: Preparer
+    trees: Trees
+    paths: Paths
+    clock: Callable[[], str]
+
+    def all(self, scope: Scope = USER) -> Sequence[Marketplace]:
+        return self.snapshots.marketplaces(scope)
+
+    def find(self, name: str, scope: Scope = USER) -> Marketplace:
+        """A project may use the user's marketplaces, and never the other way round."""
+        for candidate in (scope, USER) if is_id(name) else ():
+            if marketplace := self.snapshots.marketplace(candidate, name):
+                return marketplace
+        raise UnknownMarketplace(name, (each.name for each in self.all()))
+
+    def stock(self, scope: Scope = USER) -> list[tuple[Marketplace, Shelf | PlugbayError]]:
+        """Each marketplace with its snapshot, or with why that cannot be read."""
+        return [(marketplace, self._snapshot_of(marketplace)) for marketplace in self.all(scope)]
+
+    def add(self, name: str, written: str, scope: Scope = USER) -> Marketplace:
+        check_name(name, "added")
+        self._require_free(name, scope)
+        marketplace = self._take(name, scope, marketplace_source(written, self.paths.existing))
+        with self.records.transaction():
+            self._require_free(name, scope)
+            self.snapshots.save(marketplace)
+        return marketplace
+
+    def update(self, name: str, scope: Scope = USER) -> Marketplace:
+        before = self.find(name, scope)
+        marketplace = self._take(name, before.scope, before.source)
+        with self.records.transaction():
+            if self.find(name, before.scope).source != before.source:
+                raise name_refused(f"marketplace `{name}` was replaced", "Run the command again.")
+            self.snapshots.save(marketplace)
+        return marketplace
+
+    def remove(self, name: str, scope: Scope = USER) -> Marketplace:
+        check_name(name, "removed")
+        marketplace = self.find(name, scope)
+        with self.records.transaction():
+            self.snapshots.forget(marketplace)
+        with self.records.transaction():
+            if self.snapshots.marketplace(marketplace.scope, name) is None:
+                self.snapshots.discard(marketplace)
+        return marketplace
+
+    def _snapshot_of(self, marketplace: Marketplace) -> Shelf | PlugbayError:
+        try:
+            return self.snapshots.shelf(marketplace)
+        except PlugbayError as error:
+            return error
+
+    def _require_free(self, name: str, scope: Scope) -> None:
+        if self.snapshots.marketplace(scope, name):
+            hint = f"Refresh it with `plugbay plugins marketplace update {name}`, or remove it."
+            raise name_refused(f"marketplace `{name}` is already configured", hint)
+
+    def _take(self, name: str, scope: Scope, source: Folder | Repository) -> Marketplace:
+        try:
+            shelf = self._surveyed(self.shelves.read(source))
+        except FetchFailed as failure:
+            message = f"failed to clone marketplace source `{source}`: {failure.reason}"
+            raise PlugbayError(Code.INVALID_PLUGIN_PACKAGE, message, hint=failure.hint) from None
+        kind = "git"
+        if isinstance(source, Folder):
+            kind = "local-dir" if self.paths.is_folder(source.path) else "local-file"
+        generation = self.snapshots.stage(shelf)
+        return Marketplace(
+            name, scope, source, kind, generation, len(shelf.offers), shelf.skipped, self.clock()
+        )
+
+    def _surveyed(self, shelf: Shelf) -> Shelf:
+        """A foreign catalog promises no digest, so its own packages are read to learn theirs."""
+        offers, skipped = {}, list(shelf.skipped)
+        for name, offer in shelf.offers.items():
+            try:
+                if isinstance(offer.source, Folder) and offer.digest is None:
+                    offer = self._survey(offer, shelf.path_of(offer.source))
+                offers[name] = offer
+            except PlugbayError as error:
+                skipped.append(Skipped(name, error.message.replace(f"{shelf.root}/", "")))
+        return replace(shelf, offers=offers, skipped=tuple(skipped))
+
+    def _survey(self, offer: Offer, folder: str) -> Offer:
+        package = self.preparer.read(folder)
+        added = stand_in_for(package, offer.stand_in)
+        identity = None if added else _valid_somewhere(package).identity
+        return replace(
+            offer,
+            version=identity.version if identity else offer.version,
+            digest=self.trees.digest(folder, OPEN_RULES, added).package_sha256,
+        )
+
+
+def _valid_somewhere(package: Package) -> Assessment:
+    assessments = (admit(package, host) for host in HOST_RULES)
+    if valid := next((each for each in assessments if each.valid), None):
+        return valid
+    errors = (found for found in admit(package, DEFAULT_HOST).diagnostics if found.is_error)
+    reasons = "; ".join(f"{found.code}: {found.message}" for found in errors)
+    raise PlugbayError(Code.INVALID_PLUGIN_PACKAGE, reasons)

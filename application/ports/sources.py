@@ -1,0 +1,70 @@
+"""Where plugins come from: this machine's folders, git repositories and marketplaces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from plugbay.application.ports.packages import PackageSource
+from plugbay.domain.catalogs import Catalog
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.marketplaces import Marketplace, Shelf
+from plugbay.domain.scopes import Scope
+from plugbay.domain.sources import Repository
+
+
+class Paths(Protocol):
+    def existing(self, path: str) -> str | None:
+        """The absolute path, with links resolved, if anything is there."""
+
+    def is_folder(self, path: str) -> bool: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Checkout:
+    folder: str  # lasts for this command
+    commit: str
+    submodules: tuple[str, ...] = ()  # left as empty folders
+
+
+class FetchFailed(PlugbayError):
+    def __init__(self, repository: Repository, reason: str) -> None:
+        super().__init__(
+            "plugin-source-unavailable",
+            f"failed to fetch `{repository}`: {reason}",
+            hint="Check the address, the ref, the network and git's credentials for it.",
+        )
+        self.reason = reason
+
+
+class Git(Protocol):
+    def checkout(self, repository: Repository) -> Checkout:
+        """The committed bytes of `subdir` at `ref`. A ref is fetched once in a command."""
+
+
+class CatalogFormat(Protocol):
+    def __call__(self, source: PackageSource, path: str) -> Catalog:
+        """Report the whole catalog file and every fault. Never raise for a bad one."""
+
+
+class Snapshots(Protocol):
+    """The named marketplaces. Change them only inside a transaction of the store's records."""
+
+    def marketplace(self, scope: Scope, name: str) -> Marketplace | None: ...
+
+    def marketplaces(self, scope: Scope) -> Sequence[Marketplace]: ...
+
+    def path(self, marketplace: Marketplace) -> str: ...
+
+    def shelf(self, marketplace: Marketplace) -> Shelf:
+        """As it was saved. Raises `PlugbayError` if it cannot be read."""
+
+    def stage(self, shelf: Shelf) -> str:
+        """Write a snapshot, with its checkout, where it lasts for this command. Name it."""
+
+    def save(self, marketplace: Marketplace) -> None:
+        """Keep the staged snapshot that its `generation` names, and the one before."""
+
+    def forget(self, marketplace: Marketplace) -> None: ...
+
+    def discard(self, marketplace: Marketplace) -> None:
+        """Delete every snapshot of a marketplace that was forgotten."""
