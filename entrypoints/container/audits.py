@@ -7,6 +7,7 @@ from plugbay.adapters.audits.backlog import BacklogFile
 from plugbay.adapters.audits.machine import LocalMachine
 from plugbay.adapters.audits.profiles import CodexProfiles
 from plugbay.adapters.audits.rollouts import CodexRollouts
+from plugbay.application.collect import Garbage
 from plugbay.application.conformance import AuditConformance
 from plugbay.application.hygiene import Hygiene
 
@@ -18,4 +19,11 @@ def audit_conformance() -> AuditConformance:
 
 def hygiene(backlog: Path) -> Hygiene:
     machine = LocalMachine(Path.home() / ".muster" / "dispatch-receipts")
-    return Hygiene(machine, BacklogFile(backlog))
+    return Hygiene(machine, BacklogFile(backlog), _garbage)
+
+
+def _garbage() -> list[Garbage]:
+    from plugbay.container.store import open_store
+
+    with open_store(read_only=True) as store:
+        return store.collector().garbage()

@@ -18,6 +18,7 @@ def hygiene_lines(report: HygieneReport) -> Iterator[str]:
     yield from _process_lines(report)
     yield from _worktree_lines(report)
     yield from _claim_lines(report)
+    yield f"  store: {report.store_problem or _garbage_summary(report)}"
 
 
 def _process_lines(report: HygieneReport) -> Iterator[str]:
@@ -45,6 +46,15 @@ def _claim_lines(report: HygieneReport) -> Iterator[str]:
         yield f"    the backlog was not judged: {report.stale.problem}"
     for claim in claims:
         yield f"    {'RELEASED' if report.reaped else 'STALE'} {_described(claim, report)}"
+
+
+def _garbage_summary(report: HygieneReport) -> str:
+    advice = f" (`plugbay plugins gc` would free {_freeable(report)} bytes)"
+    return f"{len(report.garbage)} unneeded copies{advice if report.garbage else ''}"
+
+
+def _freeable(report: HygieneReport) -> int:
+    return sum(garbage.size for garbage in report.garbage)
 
 
 def _sweep_advice(report: HygieneReport) -> str:
@@ -87,6 +97,11 @@ def hygiene_json(report: HygieneReport) -> dict[str, object]:
             "releases": [_claim_json(claim, report) for claim in report.stale.claims],
             "problem": report.stale.problem,
             **({"content": report.backlog} if report.reaped else {}),
+        },
+        "gc": {
+            "candidates": [{"path": each.path, "bytes": each.size} for each in report.garbage],
+            "bytes": _freeable(report),
+            "problem": report.store_problem,
         },
     }
 

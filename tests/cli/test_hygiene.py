@@ -5,7 +5,7 @@ import subprocess
 import psutil
 import pytest
 
-from tests.support.packages import write
+from tests.support.packages import native_files, write
 
 STALE = b" {claimed: bot-2@2020-03-01T09:00:00Z}"
 BACKLOG = (
@@ -136,3 +136,17 @@ def test_worktrees_are_counted_and_never_pruned(plugbay, tmp_path):
         found = report["worktrees"]
         assert (found["count"], found["sweepOffered"]) == (3, offered)
         assert found["candidates"] == [str(tmp_path / "gone é")]
+
+
+def test_what_gc_would_free_is_reported_and_kept(plugbay):
+    for version in range(3):
+        plugbay.ok("plugins", "install", write(plugbay.cwd, native_files(script=f": {version}")))
+    reported = plugbay.ok("hygiene", "--json", "--reap").json["gc"]
+    collected = plugbay.ok("plugins", "gc", "--json").json
+    assert reported["candidates"] == collected["removed"]
+    assert reported["bytes"] == collected["freed_bytes"] > 0
+
+
+def test_a_damaged_store_does_not_end_the_report(plugbay):
+    write(plugbay.store, {"plugins/store.db": "junk" * 100})
+    assert "store.db" in plugbay.ok("hygiene", "--json").json["gc"]["problem"]
