@@ -1,0 +1,205 @@
+"""`plugbay.Store`: install and review plugins, and load them for an agent."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Literal, Self
+from uuid import uuid4
+
+from plugbay.application.install import Installed
+from plugbay.application.runtime.active import Active, ActivePlugins
+from plugbay.application.runtime.session import Session
+from plugbay.container.inventory import Place
+from plugbay.container.runtime import hook_runner
+from plugbay.container.store import StoreServices, open_store
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.hosts import DEFAULT_HOST
+from plugbay.domain.installs import Standing
+from plugbay.domain.launch import Surroundings
+from plugbay.domain.review import Review, Verdict
+from plugbay.domain.scopes import USER, Scope
+from plugbay.domain.sources import install_target
+
+ScopeName = Literal["user", "project"]
+
+
+@dataclass(frozen=True, slots=True)
+class InstalledPlugin:
+    id: str
+    version: str
+    description: str
+    hosts: tuple[str, ...]
+    scope: str
+    path: str  # of the frozen copy
+    tree_digest: str
+    enabled: bool
+    valid: bool  # the copy is as it was recorded
+    active: bool  # valid, enabled and in force here; it says nothing about review
+    warning: str | None
+
+    @classmethod
+    def of(cls, standing: Standing) -> Self:
+        install, revision = standing.install, standing.install.current
+        return cls(
+            id=install.id,
+            version=revision.profile.version,
+            description=revision.profile.description,
+            hosts=revision.hosts,
+            scope=install.scope.name,
+            path=standing.copy.root,
+            tree_digest=revision.tree,
+            enabled=install.enabled,
+            valid=standing.valid,
+            active=standing.active,
+            warning=standing.warning,
+        )
+
+
+class Store:
+    """The installed plugins, as `plugbay plugins` sees them from the directory `cwd`.
+
+    `home` defaults to the command line's own store. Nothing stays open between calls, so threads
+    and processes may share a store. With no `scope`, an id means the project's install first.
+    """
+
+    def __init__(self, home: Place | None = None, *, cwd: Place = ".") -> None:
+        self._home = home and os.path.abspath(os.path.expanduser(home))
+        self._cwd = os.path.abspath(cwd)
+
+    def install(
+        self,
+        source: Place,
+        *,
+        host: str | Sequence[str] = DEFAULT_HOST,
+        scope: ScopeName | None = None,
+        subdir: str = "",
+        force: bool = False,
+    ) -> InstalledPlugin:
+        """Install a folder, a git URL or `plugin@marketplace`. Nothing is approved or run."""
+        written = os.fspath(source)
+        target = install_target(written, exists=os.path.exists(written), subdir=subdir)
+        hosts = [host] if isinstance(host, str) else host or [DEFAULT_HOST]
+        with self._open() as store:
+            return _only(store.install_sources()([target], hosts, _scope(store, scope), force))
+
+    def list(self, *, scope: ScopeName | None = None) -> tuple[InstalledPlugin, ...]:
+        with self._open() as store:
+            return tuple(map(InstalledPlugin.of, store.inventory().standings(_scope(store, scope))))
+
+    def inspect(self, plugin: str, *, scope: ScopeName | None = None) -> InstalledPlugin:
+        with self._open() as store:
+            inventory = store.inventory()
+            install = inventory.find(plugin, _scope(store, scope))
+            return InstalledPlugin.of(inventory.standing(install))
+
+    def reviews(self, plugin: str, *, scope: ScopeName | None = None) -> tuple[Review, ...]:
+        """What needs approval, each with its status and with what approving it would allow."""
+        with self._open() as store:
+            install = store.inventory().find(plugin, _scope(store, scope))
+            return store.verifier().verify(install).reviews
+
+    def approve(
+        self, selector: str, *, scope: ScopeName | None = None, allow_blocking: bool = False
+    ) -> tuple[str, ...]:
+        """Approve a plugin, or `plugin:capability`, and return the stable ids that it covered."""
+        verdict = Verdict.APPROVED_TO_BLOCK if allow_blocking else Verdict.APPROVED
+        return self._decide(selector, verdict, scope)
+
+    def reject(self, selector: str, *, scope: ScopeName | None = None) -> tuple[str, ...]:
+        return self._decide(selector, Verdict.REJECTED, scope)
+
+    def enable(self, plugin: str, *, scope: ScopeName | None = None) -> InstalledPlugin:
+        return self._switch(plugin, True, scope)
+
+    def disable(self, plugin: str, *, scope: ScopeName | None = None) -> InstalledPlugin:
+        return self._switch(plugin, False, scope)
+
+    def diff(self, plugin: str, *, scope: ScopeName | None = None) -> str:
+        """What `update` would change, as a unified diff. Empty when the plugin is up to date."""
+        with self._open() as store:
+            plan = store.planner().plan(store.inventory().find(plugin, _scope(store, scope)))
+            lines = store.differ()(plan.standing.copy, plan.candidate.copy)
+            return "".join(f"{line}\n" for line in lines)
+
+    def update(
+        self,
+        plugin: str,
+        *,
+        scope: ScopeName | None = None,
+        approve: bool = False,
+        force: bool = False,
+    ) -> InstalledPlugin:
+        """Fetch afresh from the source. If any byte changed, approvals lapse unless renewed."""
+        with self._open() as store:
+            plan = store.planner().plan(store.inventory().find(plugin, _scope(store, scope)))
+            return _only(store.installer().install([plan.order(approve, force)]))
+
+    def rollback(self, plugin: str, *, scope: ScopeName | None = None) -> InstalledPlugin:
+        with self._open() as store:
+            done = store.lifecycle().rollback(plugin, _scope(store, scope))
+            return InstalledPlugin.of(done.standing)
+
+    def remove(
+        self, plugin: str, *, scope: ScopeName | None = None, delete_data: bool = False
+    ) -> None:
+        with self._open() as store:
+            store.lifecycle().remove(plugin, _scope(store, scope), delete_data)
+
+    def gc(self) -> int:
+        """Delete the copies that nothing needs, and return the bytes freed."""
+        with self._open() as store:
+            return sum(garbage.size for garbage in store.collector().collect())
+
+    def trust(self, *, revoke: bool = False) -> None:
+        """Trust the project around `cwd`, which its own installs need."""
+        with self._open() as store:
+            store.workspaces().set_trusted(store.project(), not revoke)
+
+    def session(
+        self,
+        *,
+        env: Mapping[str, str] | None = None,
+        session_id: str | None = None,
+        reserved_names: Collection[str] = (),
+        enable: Collection[str] = (),
+    ) -> Session:
+        """Load the active plugins for an agent that works in `cwd`.
+
+        `reserved_names` are the agent's own skills and commands, which keep their bare names.
+        `enable` switches on, by qualified name, those that a plugin leaves off by default.
+        """
+        environ = dict(os.environ if env is None else env)
+
+        def active(only: Collection[str] | None) -> Active:
+            with self._open() as store:
+                return ActivePlugins(store.inventory(), store.verifier())(environ, only)
+
+        around = Surroundings(self._cwd, environ, session_id or str(uuid4()))
+        return Session(active, hook_runner(), around, reserved_names, enable)
+
+    def _open(self) -> AbstractContextManager[StoreServices]:
+        return open_store(self._home, self._cwd)
+
+    def _decide(self, selector: str, verdict: Verdict, scope: ScopeName | None) -> tuple[str, ...]:
+        with self._open() as store:
+            selection = store.reviewer()(selector, verdict, _scope(store, scope))
+        return tuple(review.stable_id for review in selection.reviews)
+
+    def _switch(self, plugin: str, enabled: bool, scope: ScopeName | None) -> InstalledPlugin:
+        with self._open() as store:
+            standing = store.lifecycle().set_enabled(plugin, enabled, _scope(store, scope))
+        return InstalledPlugin.of(standing)
+
+
+def _scope(store: StoreServices, name: ScopeName | None) -> Scope | None:
+    if name not in (None, "user", "project"):
+        raise PlugbayError("unknown-scope", f"unknown scope `{name}`", hint="Use user or project.")
+    return None if name is None else USER if name == "user" else store.project()
+
+
+def _only(results: Sequence[Installed | PlugbayError]) -> InstalledPlugin:
+    (result,) = results
+    if isinstance(result, PlugbayError):
+        raise result
+    return InstalledPlugin.of(result.standing)

@@ -1,0 +1,72 @@
+import pytest
+
+from plugbay import PlugbayError, validate
+from tests.support.packages import NATIVE, native_files, write
+
+
+def statuses(store):
+    return [review.status for review in store.reviews("demo")]
+
+
+def test_validate_reports_and_does_not_raise(tmp_path):
+    report = validate(write(tmp_path, native_files()))
+    assert (report.valid, report.plugin.id, report.diagnostics) == (True, "demo", ())
+
+    report = validate(write(tmp_path, {NATIVE: "{"}))
+    assert (report.valid, report.plugin, len(report.diagnostics)) == (False, None, 1)
+
+
+def test_a_plugin_goes_through_its_life(store, install, tmp_path):
+    first = install(native_files(), approve=False)
+    assert (store.list(), store.diff("demo"), statuses(store)) == ((first,), "", ["review_needed"])
+    assert store.approve("demo") == ("plugin:demo:hook:guard",)
+
+    write(tmp_path / "sources" / "demo", native_files(script="exit 1"))
+    assert "+exit 1\n" in store.diff("demo")
+    assert store.update("demo").tree_digest != first.tree_digest
+    assert statuses(store) == ["modified"]
+    assert (store.rollback("demo"), statuses(store)) == (first, ["trusted_enabled"])
+
+    write(tmp_path / "sources" / "demo", native_files(script="exit 3"))
+    store.update("demo", approve=True)
+    assert statuses(store) == ["trusted_enabled"]
+    assert store.gc() > 0
+
+    assert (store.disable("demo").active, store.enable("demo").active) == (False, True)
+    store.remove("demo")
+    assert store.list() == ()
+
+
+def test_the_command_line_sees_the_same_store(plugbay, store, install):
+    plugin = install(native_files())
+    shown = plugbay.ok("plugins", "inspect", "demo", "--json").json
+    assert shown["record"]["cache_path"] == plugin.path
+
+    plugbay.ok("plugins", "reject", "demo")
+    assert statuses(store) == ["trusted_disabled"]
+
+
+def test_a_project_install_needs_trust(plugbay, store):
+    folder = write(plugbay.cwd / "demo", native_files())
+    with pytest.raises(PlugbayError, match="untrusted"):
+        store.install(folder, scope="project")
+
+    store.trust()
+    assert store.install(folder, scope="project").scope == "project"
+    store.trust(revoke=True)
+    assert (store.inspect("demo").active, store.session().skills) == (False, ())
+
+
+FAILURES = {
+    "unknown-plugin": lambda store, _: store.update("absent"),
+    "unknown-scope": lambda store, _: store.list(scope="global"),
+    "unknown-host": lambda store, folder: store.install(folder, host="emacs"),
+    "missing-manifest": lambda store, folder: store.install(folder / "hooks"),
+}
+
+
+@pytest.mark.parametrize(("code", "act"), FAILURES.items(), ids=list(FAILURES))
+def test_a_failure_is_an_error_with_a_code(store, tmp_path, code, act):
+    with pytest.raises(PlugbayError) as raised:
+        act(store, write(tmp_path / "demo", native_files()))
+    assert raised.value.code == code
