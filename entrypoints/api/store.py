@@ -19,7 +19,6 @@ from plugbay.domain.installs import Standing
 from plugbay.domain.launch import Surroundings
 from plugbay.domain.review import Review, Verdict
 from plugbay.domain.scopes import USER, Scope
-from plugbay.domain.sources import install_target
 
 ScopeName = Literal["user", "project"]
 
@@ -77,11 +76,12 @@ class Store:
         force: bool = False,
     ) -> InstalledPlugin:
         """Install a folder, a git URL or `plugin@marketplace`. Nothing is approved or run."""
-        written = os.fspath(source)
-        target = install_target(written, exists=os.path.exists(written), subdir=subdir)
+        targets = [os.fspath(source)]
         hosts = [host] if isinstance(host, str) else host or [DEFAULT_HOST]
         with self._open() as store:
-            return _only(store.install_sources()([target], hosts, _scope(store, scope), force))
+            return _only(
+                store.install_sources()(targets, hosts, _scope(store, scope), subdir, force)
+            )
 
     def list(self, *, scope: ScopeName | None = None) -> tuple[InstalledPlugin, ...]:
         with self._open() as store:
