@@ -17,6 +17,7 @@ from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import DEFAULT_HOST
 from plugbay.domain.installs import Standing
 from plugbay.domain.launch import Surroundings
+from plugbay.domain.marketplaces import Shelf
 from plugbay.domain.review import Review, Verdict
 from plugbay.domain.scopes import USER, Scope
 
@@ -155,6 +156,26 @@ class Store:
         """Trust the project around `cwd`, which its own installs need."""
         with self._open() as store:
             store.workspaces().set_trusted(store.project(), not revoke)
+
+    def add_marketplace(self, name: str, source: Place) -> None:
+        """Name a catalog: a folder, a file, a git URL or `owner/repo`."""
+        with self._open() as store:
+            store.marketplaces().add(name, os.fspath(source))
+
+    def update_marketplace(self, name: str) -> None:
+        with self._open() as store:
+            store.marketplaces().update(name)
+
+    def remove_marketplace(self, name: str) -> None:
+        with self._open() as store:
+            store.marketplaces().remove(name)
+
+    def available(self) -> tuple[str, ...]:
+        """Each `plugin@marketplace` on offer."""
+        with self._open() as store:
+            stock = store.marketplaces().stock()
+        shelves = {each.name: shelf for each, shelf in stock if isinstance(shelf, Shelf)}
+        return tuple(f"{plugin}@{name}" for name in shelves for plugin in shelves[name].offers)
 
     def session(
         self,

@@ -1,7 +1,7 @@
 import pytest
 
 from plugbay import PlugbayError, validate
-from tests.support.packages import NATIVE, native_files, write
+from tests.support.packages import CLAUDE, NATIVE, native_files, skill, write
 
 
 def statuses(store):
@@ -55,6 +55,23 @@ def test_a_project_install_needs_trust(plugbay, store):
     assert store.install(folder, scope="project").scope == "project"
     store.trust(revoke=True)
     assert (store.inspect("demo").active, store.session().skills) == (False, ())
+
+
+def test_installing_from_a_marketplace(store, tmp_path):
+    def stock(*names):
+        entries = [{"name": name, "source": f"./{name}"} for name in names]
+        catalog = {"name": "m", "owner": {"name": "Tests"}, "plugins": entries}
+        for name in names:
+            write(tmp_path / "m" / name, {CLAUDE: {"name": name}, "skills/s/SKILL.md": skill("s")})
+        return write(tmp_path / "m", {".claude-plugin/marketplace.json": catalog})
+
+    store.add_marketplace("team", stock("a"))
+    stock("a", "b")
+    assert store.available() == ("a@team",)
+    store.update_marketplace("team")
+    plugin = store.install("b@team")
+    store.remove_marketplace("team")
+    assert (store.available(), store.list()) == ((), (plugin,))
 
 
 FAILURES = {
