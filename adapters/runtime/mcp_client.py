@@ -2,10 +2,10 @@
 
 import asyncio
 import os
-import tempfile
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import replace
+from threading import Thread
 from typing import TextIO
 
 import anyio
@@ -16,21 +16,44 @@ from mcp.client.streamable_http import streamable_http_client
 
 from plugbay.adapters.events import log
 from plugbay.adapters.runtime.processes import kept
+from plugbay.adapters.streams import chunks_of
 from plugbay.application.ports.runtime import Greeting, NoGreeting, Tool
 from plugbay.domain import limits
 from plugbay.domain.launch import Endpoint, Launch
+
+_DRAIN_SECONDS = 2
 
 
 def greet(target: Launch | Endpoint, seconds: float) -> Greeting:
     log("greeting server", kind=type(target).__name__)
     noise: list[str] = []
-    with tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace") as stderr:
-        try:
+    tail = bytearray()
+    try:
+        with _keeping(tail) as stderr:
             greeting = asyncio.run(_greeting(target, seconds, stderr, noise))
-        except Exception as error:  # the SDK lets through whatever its transports raise
-            causes = dict.fromkeys([_cause(error, seconds), *noise])
-            raise NoGreeting("; ".join(causes), _tail(stderr)) from error
+    except Exception as error:  # the SDK lets through whatever its transports raise
+        causes = dict.fromkeys([_cause(error, seconds), *noise])
+        raise NoGreeting("; ".join(causes), tail.decode(errors="replace")) from error
     return replace(greeting, warnings=tuple(noise))
+
+
+@contextmanager
+def _keeping(tail: bytearray) -> Iterator[TextIO]:
+    """A pipe of which only the last bytes are kept, so that a flood fills nothing."""
+    readable, writable = os.pipe()
+
+    def drain() -> None:
+        for chunk in chunks_of(readable):
+            tail[:] = (tail + chunk)[-limits.SERVER_STDERR_BYTES :]
+        os.close(readable)
+
+    drainer = Thread(target=drain, daemon=True)
+    drainer.start()
+    try:
+        with open(writable, "w") as pipe:
+            yield pipe
+    finally:
+        drainer.join(_DRAIN_SECONDS)
 
 
 async def _greeting(
@@ -54,7 +77,7 @@ async def _session(
 
     async def on_response(response: httpx2.Response) -> None:
         if response.is_error and response.request.method == "POST" and not noise:
-            noise.append(f"it answered HTTP {response.status_code} {response.reason_phrase}")
+            noise.append(_refusal(response))
 
     async with AsyncExitStack() as stack:
         if isinstance(target, Launch):
@@ -94,9 +117,10 @@ def _cause(error: BaseException, seconds: float) -> str:
         return _cause(error.exceptions[0], seconds)
     if isinstance(error, TimeoutError):
         return f"it timed out after {seconds:g}s"
+    if isinstance(error, httpx2.HTTPStatusError):  # its own text has the URL, and any token in it
+        return _refusal(error.response)
     return str(error).partition("\n")[0] or type(error).__name__
 
 
-def _tail(stderr: TextIO) -> str:
-    start = max(0, os.fstat(stderr.fileno()).st_size - limits.SERVER_STDERR_BYTES)
-    return os.pread(stderr.fileno(), limits.SERVER_STDERR_BYTES, start).decode(errors="replace")
+def _refusal(response: httpx2.Response) -> str:
+    return f"it answered HTTP {response.status_code} {response.reason_phrase}"

@@ -1,6 +1,6 @@
 """The plugins that are in force for an agent at this moment."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from plugbay.application.inventory import Inventory
@@ -9,7 +9,8 @@ from plugbay.application.verify import Verified, Verifier
 from plugbay.domain.components import Document, Hook, Server
 from plugbay.domain.installs import CacheInvalid, UnknownPlugin
 from plugbay.domain.launch import Site
-from plugbay.domain.reviewable import of_hook, of_server
+from plugbay.domain.review import Status
+from plugbay.domain.reviewable import ReviewKind, of_hook, of_server
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class ActivePlugin:
 @dataclass(frozen=True, slots=True)
 class Active:
     plugins: tuple[ActivePlugin, ...]  # by id
-    problems: tuple[str, ...]  # why an enabled plugin is not among them
+    problems: tuple[str, ...]  # why an enabled plugin, or a hook once approved, is left out
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,21 +41,36 @@ class ActivePlugins:
             try:
                 install = self.inventory.find(plugin)
                 if install.enabled:
-                    plugins += _in_force(self.verifier.verify(install), environ)
+                    verified = self.verifier.verify(install)
+                    if _applies(verified, environ):
+                        plugins.append(_approved_parts(verified))
+                        problems += _lapsed_hooks(verified)
             except (CacheInvalid, UnknownPlugin) as error:
                 problems.append(error.message)
         return Active(tuple(plugins), tuple(problems))
 
 
-def _in_force(verified: Verified, environ: Mapping[str, str]) -> Iterator[ActivePlugin]:
-    assessment, approved = verified.assessment, verified.approved
-    when = (assessment.plugin and assessment.plugin.when) or {}
-    if verified.contributes and all(environ.get(name) == value for name, value in when.items()):
-        loads = assessment.loads
-        yield ActivePlugin(
-            site_of(verified, assessment),
-            loads.skills,
-            loads.commands,
-            tuple(hook for hook in loads.hooks if of_hook(hook).fingerprint in approved),
-            tuple(each for each in loads.servers if of_server(each).fingerprint in approved),
-        )
+def _applies(verified: Verified, environ: Mapping[str, str]) -> bool:
+    plugin = verified.assessment.plugin
+    when = (plugin and plugin.when) or {}
+    return verified.contributes and all(environ.get(name) == when[name] for name in when)
+
+
+def _approved_parts(verified: Verified) -> ActivePlugin:
+    loads, approved = verified.assessment.loads, verified.approved
+    return ActivePlugin(
+        site_of(verified, verified.assessment),
+        loads.skills,
+        loads.commands,
+        tuple(hook for hook in loads.hooks if of_hook(hook).fingerprint in approved),
+        tuple(server for server in loads.servers if of_server(server).fingerprint in approved),
+    )
+
+
+def _lapsed_hooks(verified: Verified) -> list[str]:
+    """One may be a guard that the user still counts on."""
+    return [
+        f"`{review.stable_id}` does not run: its plugin changed and needs review"
+        for review in verified.reviews
+        if review.kind is ReviewKind.HOOK and review.status is Status.MODIFIED
+    ]

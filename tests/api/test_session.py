@@ -80,6 +80,15 @@ def test_nothing_runs_once_approval_is_gone(plugbay, store, install, tmp_path, w
     assert not (plugbay.cwd / "ran").exists()
 
 
+def test_a_guard_that_lapsed_in_an_update_is_named(store, install, tmp_path):
+    plugin = install(REFUSING)
+    running = store.session()
+    edit_source(store, plugin, tmp_path)
+    (problem,) = running.dispatch("PreToolUse", CALL).problems
+    assert "plugin:demo:hook:guard" in problem
+    assert store.session().problems == (problem,)
+
+
 def test_an_approval_covers_only_what_it_names(store, install):
     install(REFUSING, approve=False)
     store.approve("demo:api")

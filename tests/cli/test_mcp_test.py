@@ -78,6 +78,12 @@ def test_a_silent_server_times_out_and_is_ended(plugbay, install):
     assert not psutil.pid_exists(int(error["details"]["stderr"]))
 
 
+def test_only_the_end_of_a_flood_on_stderr_is_kept(plugbay, install):
+    install(native(command=["sh", "-c", "yes | head -c 5000000 >&2; echo last >&2"]))
+    stderr = plugbay(*TEST, "--json").json["error"]["details"]["stderr"]
+    assert (len(stderr), stderr[-7:]) == (4096, "y\nlast\n")
+
+
 def test_an_http_server_is_reached(plugbay, install, listener):
     install(remote(listener))
     command = [sys.executable, "-c", HTTP_SERVER, str(listener.fileno())]

@@ -37,7 +37,7 @@ _as_host = click.option(
 )
 @_as_host
 def hook_test(written: str, fixture: str | None, host: str | None, as_json: bool) -> None:
-    """Really run one hook of an installed plugin, approved or not, and show what it decides."""
+    """Run one installed hook and show what it decides. It need not be approved."""
     selector = _selector(written, "hook", ReviewKind.HOOK)
     if fixture is None:
         raise click.UsageError("plugins hook test requires --fixture <path>")
@@ -64,7 +64,7 @@ def hook_test(written: str, fixture: str | None, host: str | None, as_json: bool
 )
 @_as_host
 def mcp_test(written: str, timeout: int, host: str | None, as_json: bool) -> int:
-    """Start or reach one MCP server of an installed plugin, approved or not, and list its tools."""
+    """Start or reach one installed MCP server and list its tools. It need not be approved."""
     selector = _selector(written, "mcp", ReviewKind.MCP_SERVER)
     logging.getLogger().addHandler(logging.NullHandler())  # or the SDK prints tracebacks
     try:
