@@ -35,8 +35,9 @@ class HookRunner:
     def __call__(
         self, hook: Hook, site: Site, occurrence: Occurrence, around: Surroundings
     ) -> HookRun | Skipped:
+        strict = not site.for_claude
         try:
-            if reason := why_skipped(hook, occurrence, self.search):
+            if reason := why_skipped(hook, occurrence, self.search, strict=strict):
                 return Skipped(reason)
             if hook.type not in (None, "command"):
                 raise CannotStart(f"only its host can run a hook of the type `{hook.type}`")
@@ -46,8 +47,7 @@ class HookRunner:
             return HookRun(site.plugin, hook, failure(f"unusable matcher: {problem}"))
         except CannotStart as problem:
             return HookRun(site.plugin, hook, failure(f"hook was not started: {problem}"))
-        answer = interpret(hook, finished, strict=not site.for_claude)
-        return HookRun(site.plugin, hook, answer, finished)
+        return HookRun(site.plugin, hook, interpret(hook, finished, strict=strict), finished)
 
 
 def _stdin(occurrence: Occurrence) -> bytes:

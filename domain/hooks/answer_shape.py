@@ -36,24 +36,29 @@ def permission_verdict(answer: JsonObject) -> JsonObject:
     return as_object(as_object(answer.get(SPECIFIC)).get("decision") or answer.get("decision"))
 
 
-def problems(hook: Hook, answer: JsonObject) -> Iterator[str]:
-    """Why Muse would void the answer. A null counts as an absent key."""
+def problems(hook: Hook, answer: JsonObject, *, strict: bool) -> Iterator[str]:
+    """Why a host would void the answer. A lenient one minds only the types and the event's name."""
     specific = as_object(answer.get(SPECIFIC))
     outer, inner = _keys(hook)
-    yield from _key_problems(answer, outer, f"output of {hook.event} hook output")
-    yield from _key_problems(specific, inner, f"{SPECIFIC} of {hook.event} hook output")
+    yield from _key_problems(answer, outer, f"output of {hook.event} hook output", strict)
+    yield from _key_problems(specific, inner, f"{SPECIFIC} of {hook.event} hook output", strict)
     if answer.get(SPECIFIC) is not None and specific.get("hookEventName") != hook.event:
         yield f"`hookEventName` in {SPECIFIC} must be `{hook.event}`"
+    if strict:
+        yield from _decision_problems(hook, answer, specific)
+        yield from _permission_problems(specific)
+
+
+def _decision_problems(hook: Hook, answer: JsonObject, specific: JsonObject) -> Iterator[str]:
     if isinstance(decision := answer.get("decision"), str):
         if decision != "block":
             yield f"unsupported `decision` value `{decision}`; the only one is `block`"
         elif not words(answer.get("reason")):
             yield "`decision: block` needs a non-empty `reason`"
-    yield from _permission_problems(specific)
     for verdict in (answer.get("decision"), specific.get("decision")):
         if isinstance(verdict, Mapping):
             place = f"decision of {hook.event} hook output"
-            yield from _key_problems(verdict, {"behavior": str, "message": str}, place)
+            yield from _key_problems(verdict, {"behavior": str, "message": str}, place, strict=True)
             if verdict.get("behavior") not in (Permission.ALLOW, Permission.DENY):
                 yield "`behavior` must be `allow` or `deny`"
 
@@ -82,11 +87,12 @@ def _keys(hook: Hook) -> tuple[_Types, _Types]:
     return outer, inner
 
 
-def _key_problems(members: JsonObject, types: _Types, place: str) -> Iterator[str]:
+def _key_problems(members: JsonObject, types: _Types, place: str, strict: bool) -> Iterator[str]:
+    """To a strict host a null is an absent key. To a lenient one it is a value like any other."""
     for key, value in members.items():
-        if key not in types:
+        if strict and key not in types:
             yield f"unsupported `{key}` in {place}"
-        elif value is not None and not isinstance(value, types[key]):
+        elif not isinstance(value, types.get(key, object)) and not (strict and value is None):
             yield f"`{key}` in {place} has the wrong type"
 
 

@@ -42,7 +42,7 @@ def failure(error: str) -> Answer:
 
 
 def interpret(hook: Hook, finished: Finished, *, strict: bool = True) -> Answer:
-    """A strict host voids an answer with any flaw. Claude Code takes what it understands."""
+    """Claude Code is not strict: it passes over unknown keys, and reads JSON after a failure."""
     if finished.cutoff:
         return _cut_off(hook, finished.cutoff)
     if finished.exit_code == 0:
@@ -52,6 +52,8 @@ def interpret(hook: Hook, finished: Finished, *, strict: bool = True) -> Answer:
         refusal = _refusal(hook.event, stderr)
         if refusal.effects:
             return _decided(refusal)
+    if not (strict or hook.background) and answer_shape.parse(finished.stdout) is not None:
+        return _said(hook, finished.stdout, strict)
     last_words = "".join(f": {line}" for line in stderr.splitlines()[-1:])
     return failure(f"hook exited with status {finished.exit_code}{last_words}")
 
@@ -74,7 +76,7 @@ def _said(hook: Hook, stdout: str, strict: bool) -> Answer:
         if strict and text.startswith(("{", "[")):
             return failure("malformed_output: hook stdout started as JSON but did not parse")
         return _decided(_context(text if Power.PLAIN_CONTEXT in powers else None))
-    if strict and (problem := next(answer_shape.problems(hook, answer), None)):
+    if problem := next(answer_shape.problems(hook, answer, strict=strict), None):
         return failure(problem)
     context = as_object(answer.get(SPECIFIC)).get("additionalContext")
     parts = [_ruling(hook.event, answer), _context(context if Power.CONTEXT in powers else None)]

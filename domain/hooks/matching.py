@@ -14,6 +14,7 @@ from plugbay.domain.json_value import JsonObject, as_object, as_text
 Search = Callable[[str, str], bool]
 
 _ALTERNATIVES = re.compile(r"[A-Za-z0-9_|]+")
+_LISTED = re.compile(r"[A-Za-z0-9_|, -]+")
 _CONDITION = re.compile(r"([^()]+)(?:\((.*)\))?", re.DOTALL)
 _COMMAND_SEPARATOR = re.compile(r"[;&|\n()`]")
 
@@ -35,7 +36,9 @@ class Occurrence:
         return self.event in (hook.event, snake_case(hook.event))
 
 
-def why_skipped(hook: Hook, occurrence: Occurrence, search: Search) -> str | None:
+def why_skipped(
+    hook: Hook, occurrence: Occurrence, search: Search, *, strict: bool = True
+) -> str | None:
     """None when the hook applies, as it does if the occurrence gives nothing to test."""
     key = rule_for(hook.event).subject
     if key is None:
@@ -46,7 +49,7 @@ def why_skipped(hook: Hook, occurrence: Occurrence, search: Search) -> str | Non
     names = _names_of_tool(subject) if key == "tool_name" else (subject,)
     if hook.compatibility_name and hook.compatibility_name not in names:
         return f"`{subject}` is not the compatibilityName `{hook.compatibility_name}`"
-    if hook.matcher and not _matches(hook.matcher, names, search):
+    if hook.matcher and not _matches(hook.matcher, names, search, strict):
         return f"`{subject}` does not fit the matcher `{hook.matcher}`"
     if hook.condition and not _holds(hook.condition, names, occurrence.payload):
         return f"the call does not fit the `if` selector `{hook.condition}`"
@@ -58,9 +61,10 @@ def _names_of_tool(tool: str) -> tuple[str, ...]:
     return next((family for family in families if tool in family), (tool,))
 
 
-def _matches(matcher: str, names: tuple[str, ...], search: Search) -> bool:
-    if _ALTERNATIVES.fullmatch(matcher):
-        return any(name in matcher.split("|") for name in names)
+def _matches(matcher: str, names: tuple[str, ...], search: Search, strict: bool) -> bool:
+    """Claude Code, which is not strict, also takes a list with commas."""
+    if (_ALTERNATIVES if strict else _LISTED).fullmatch(matcher):
+        return any(listed.strip() in names for listed in re.split("[|,]", matcher))
     return matcher == "*" or any(search(matcher, name) for name in names)
 
 
