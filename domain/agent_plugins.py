@@ -14,6 +14,7 @@ from plugbay.domain.package import Plugin
 SCHEMA_PREFIX = "https://agent-plugins.org/schemas/"
 PLUGIN_SCHEMA = f"{SCHEMA_PREFIX}1.0.0/plugin.schema.json"
 MCP_SCHEMA = f"{SCHEMA_PREFIX}1.0.0/mcp.schema.json"
+CODEX_EXTENSION = "com.openai"
 
 _TYPED_FIELDS = (
     "version",

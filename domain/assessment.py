@@ -65,6 +65,7 @@ class Assessment:
     declarations: tuple[Declaration, ...] = ()
     reviewables: tuple[Reviewable, ...] = ()
     inventoried: bool = True  # False when an error stopped the inventory, so it has no summary
+    folded: frozenset[str] = frozenset()  # hooks that load, and that the host lists as another
 
     @property
     def valid(self) -> bool:

@@ -35,5 +35,15 @@ class Code(StrEnum):
     AGENT_MCP_SERVER_SKIPPED = "agent-mcp-server-skipped"
     AGENT_OVERLAY_INACTIVE = "agent-overlay-inactive"
 
+    # What Claude Code, Codex and the standard make of a package
+    COMPONENT_DROPPED = "component-dropped"
+    INVALID_FRONT_MATTER = "invalid-front-matter"
+    INVALID_HOOK = "invalid-hook"
+    INVALID_MCP_SERVER = "invalid-mcp-server"
+    IGNORED_PATH = "ignored-path"
+    MISSING_METADATA = "missing-metadata"
+    BYTE_ORDER_MARK = "byte-order-mark"
+    SYMLINK = "symlink"
+
     # A skill on its own
     UNSUPPORTED_SKILL_FIELD = "unsupported-skill-field"

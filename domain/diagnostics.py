@@ -11,6 +11,7 @@ from plugbay.domain.codes import Code
 class Severity(StrEnum):
     ERROR = "error"
     WARNING = "warning"
+    INFO = "info"  # worth knowing, and no mistake
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,10 @@ class Origin:
     pointer: tuple[str | int, ...] = ()
     line: int | None = None
     column: int | None = None
+
+    @classmethod
+    def of_offset(cls, file: str, text: str, offset: int) -> Self:
+        return cls(file, (), text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
 
     def at(self, *steps: str | int) -> "Origin":
         return Origin(self.file, self.pointer + steps)

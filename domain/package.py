@@ -25,6 +25,7 @@ MANIFESTS: Mapping[str, str] = {
     Format.CLAUDE: ".claude-plugin/plugin.json",
     Format.CODEX: ".codex-plugin/plugin.json",
 }
+CURSOR_MANIFEST = ".cursor-plugin/plugin.json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,7 @@ class Package:
     plugins: tuple[Plugin, ...] = ()
     # What lies in the default locations, whether or not a manifest's format looks there.
     defaults: Components = field(default_factory=Components)
+    cursor: Plugin | None = None  # Cursor's manifest as Codex reads it, for want of any other
     root_skill: Document | None = None
     top_level: Mapping[str, Entry] = field(default_factory=dict)
     with_bom: frozenset[str] = frozenset()

@@ -5,12 +5,10 @@ from dataclasses import replace
 from plugbay.adapters.formats import readers
 from plugbay.adapters.formats.foreign import Published
 from plugbay.application.ports.packages import PackageSource
-from plugbay.domain.agent_plugins import SCHEMA_PREFIX
+from plugbay.domain.agent_plugins import CODEX_EXTENSION, SCHEMA_PREFIX
 from plugbay.domain.components import Components, Hook, Source
 from plugbay.domain.json_value import as_text
 from plugbay.domain.package import MANIFESTS, Format, Plugin
-
-_CODEX_EXTENSION = "com.openai"
 
 
 def read(source: PackageSource) -> Plugin:
@@ -28,5 +26,5 @@ def read(source: PackageSource) -> Plugin:
 
 def _extension_hooks(source: PackageSource, plugin: Plugin) -> tuple[Source[Hook], ...]:
     """The standard has no hooks; Codex's extension of it does."""
-    key = ("extensions", _CODEX_EXTENSION, "hooks")
+    key = ("extensions", CODEX_EXTENSION, "hooks")
     return readers.declared(source, plugin, key, readers.hooks_at, readers.hooks_in)

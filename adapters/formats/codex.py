@@ -7,13 +7,13 @@ from plugbay.adapters.formats.readers import declared
 from plugbay.adapters.formats.readers.extras import keyed_extras, listed_extras
 from plugbay.application.ports.packages import PackageSource
 from plugbay.domain.components import Components
-from plugbay.domain.package import Format, Plugin
+from plugbay.domain.package import MANIFESTS, Format, Plugin
 
 _LISTED_FAMILIES = ("tools", "agents", "outputStyles", "settings", "developerPrompts")
 
 
-def read(source: PackageSource) -> Plugin:
-    plugin = foreign.read_manifest(source, Format.CODEX)
+def read(source: PackageSource, path: str = MANIFESTS[Format.CODEX]) -> Plugin:
+    plugin = foreign.read_manifest(source, Format.CODEX, path)
     defaults = readers.defaults(source)
     hooks = declared(source, plugin, "hooks", readers.hooks_at, readers.hooks_in)
     servers = declared(source, plugin, "mcpServers", readers.servers_at, readers.servers_in)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from plugbay.adapters.formats import readers
 from plugbay.adapters.formats.readers import Metadata, Shape
 from plugbay.application.ports.packages import PackageSource
-from plugbay.domain.package import MANIFESTS, Format, Plugin
+from plugbay.domain.package import Format, Plugin
 
 _NATIVE_KEYS = ("schemaVersion", "compat", "capabilities")
 
@@ -24,10 +24,10 @@ class Published(Metadata):
     keywords: list[str] | None = None
 
 
-def read_manifest(source: PackageSource, format: Format) -> Plugin:
-    plugin = readers.read_manifest(source, format, MANIFESTS[format], Published)
+def read_manifest(source: PackageSource, format: Format, path: str) -> Plugin:
+    plugin = readers.read_manifest(source, format, path, Published)
     if not any(key in plugin.fields for key in _NATIVE_KEYS):
         return plugin
     from plugbay.adapters.formats import native
 
-    return replace(plugin, as_native=native.read(source, MANIFESTS[format]))
+    return replace(plugin, as_native=native.read(source, path))

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from plugbay.adapters.directory import DirectorySource
-from plugbay.adapters.formats import readers
+from plugbay.adapters.formats import codex, readers
 from plugbay.adapters.formats.outside import outside_formats
 from plugbay.application.ports.packages import ManifestFormat, PackageSource, Unreadable
 from plugbay.domain.files import Entry
-from plugbay.domain.package import Package, Plugin
+from plugbay.domain.package import CURSOR_MANIFEST, Format, Package, Plugin
 
 
 class FormatReader:
@@ -35,6 +35,7 @@ class FormatReader:
             folder_name=posixpath.basename(source.root),
             plugins=plugins,
             defaults=readers.defaults(source),
+            cursor=_cursor(source, plugins),
             root_skill=readers.document(source, root_skill.path) if root_skill.exists else None,
             top_level=top_level,
             with_bom=source.with_bom,
@@ -44,3 +45,10 @@ class FormatReader:
 
 def _read_present(formats: Iterable[ManifestFormat], source: PackageSource) -> tuple[Plugin, ...]:
     return tuple(each.read(source) for each in formats if source.entry(each.manifest_path).exists)
+
+
+def _cursor(source: PackageSource, plugins: Iterable[Plugin]) -> Plugin | None:
+    outranked = any(plugin.format in (Format.CODEX, Format.CLAUDE) for plugin in plugins)
+    if outranked or not source.entry(CURSOR_MANIFEST).exists:
+        return None
+    return codex.read(source, CURSOR_MANIFEST)

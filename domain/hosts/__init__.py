@@ -15,6 +15,9 @@ DEFAULT_HOST = "muse"
 HOST_RULES = {
     "muse": ("muse", "MUSE_1_3"),
     "muse-1.4": ("muse", "MUSE_1_4"),
+    "claude": ("claude", "CLAUDE"),
+    "codex": ("codex", "CODEX"),
+    "agent-plugins": ("agent_plugins", "AGENT_PLUGINS"),
 }
 
 

@@ -33,7 +33,15 @@ def document(source: PackageSource, path: str) -> Document:
         message = f"the front matter of `{path}` is not valid YAML: {split.problem}"
         faults = (Fault(Flaw.SYNTAX, message, Origin(path, line=split.line)),)
     return Document(
-        id, Origin(path), file, text, split.body_start, split.state, split.metadata, faults=faults
+        id,
+        Origin(path),
+        file,
+        text,
+        split.body_start,
+        split.state,
+        split.metadata,
+        split.loose,
+        faults=faults,
     )
 
 

@@ -33,6 +33,7 @@ class Split(NamedTuple):
     body_start: int = 0
     problem: str | None = None  # why it is not strict YAML
     line: int = 1
+    loose: tuple[str, ...] = ()
 
 
 class _Refused(yaml.YAMLError):
@@ -56,12 +57,13 @@ def split(text: str, spend: Callable[[int], None]) -> Split:
         problem, line = _explain(error)
     line += opening[0].count("\n")
     try:
-        loose = _load(
-            _TOP_LEVEL_PAIR.sub(lambda pair: _quote_unless_yaml(pair, spend), block), spend
-        )
+        pairs = (pair[0] for pair in _TOP_LEVEL_PAIR.finditer(block))
+        loose = dict.fromkeys(pair for pair in pairs if not _is_yaml(pair, spend))
+        repaired = _TOP_LEVEL_PAIR.sub(lambda p: _quoted(p) if p[0] in loose else p[0], block)
+        metadata = _load(repaired, spend)
     except yaml.YAMLError:
         return Split(FrontMatter.BROKEN, {}, closing.end(), problem, line)
-    return Split(FrontMatter.LOOSE, loose, closing.end(), problem, line)
+    return Split(FrontMatter.LOOSE, metadata, closing.end(), problem, line, tuple(loose))
 
 
 def _explain(error: yaml.YAMLError) -> tuple[str, int]:
@@ -70,13 +72,17 @@ def _explain(error: yaml.YAMLError) -> tuple[str, int]:
     return str(error).partition("\n")[0], 1
 
 
-def _quote_unless_yaml(pair: re.Match[str], spend: Callable[[int], None]) -> str:
+def _is_yaml(pair: str, spend: Callable[[int], None]) -> bool:
     try:
-        _load(pair[0], spend)
+        _load(pair, spend)
     except yaml.YAMLError:
-        text = " ".join(line.strip() for line in pair[2].split("\n"))
-        return f"{pair[1]}: {json.dumps(text, ensure_ascii=False)}"
-    return pair[0]
+        return False
+    return True
+
+
+def _quoted(pair: re.Match[str]) -> str:
+    text = " ".join(line.strip() for line in pair[2].split("\n"))
+    return f"{pair[1]}: {json.dumps(text, ensure_ascii=False)}"
 
 
 def _load(block: str, spend: Callable[[int], None]) -> JsonObject:

@@ -65,7 +65,7 @@ def _skills(plugin: Plugin, inventory: Inventory) -> None:
 
 
 def _commands(plugin: Plugin, inventory: Inventory) -> None:
-    if isinstance(plugin.fields.get("commands"), str):
+    if isinstance(plugin.fields.get("commands"), str | dict):
         reason = "Claude manifest field `commands` must be an array of paths to be imported"
         inventory.unsupported("command", "commands", reason, plugin.origin.at("commands"))
         return

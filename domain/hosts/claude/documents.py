@@ -1,0 +1,129 @@
+"""Which skills, commands and agents Claude Code loads, and under which names."""
+
+import re
+from collections.abc import Iterator
+
+from plugbay.domain.components import Components, Document, Source
+from plugbay.domain.diagnostics import Severity
+from plugbay.domain.files import Kind
+from plugbay.domain.hosts.claude import facts, front_matter
+from plugbay.domain.hosts.ledger import Ledger, steps_below
+from plugbay.domain.package import Package, Plugin
+
+_SKILL_FILE = "SKILL.md"
+
+
+def take_in(components: Components, plugin: Plugin | None, ledger: Ledger) -> None:
+    package = ledger.package
+    for source in sorted(components.skills, key=lambda source: source.declared):
+        for id, skill in _skills(source):
+            _take("skill", id, skill, ledger)
+    declares_skills = plugin is not None and "skills" in plugin.fields
+    if package.root_skill and not (components.skills or declares_skills):
+        _take("skill", _skill_name(package.root_skill), package.root_skill, ledger)
+    _drop_deep_skills(components, ledger)
+    for source in components.commands:
+        for id, command in _commands(source, ledger):
+            _take("command", id, command, ledger)
+    for source in components.agents:
+        for agent in _unlinked("agent", source, ledger):
+            name = front_matter.name(agent) or agent.id
+            _take("agent", ":".join([*steps_below(agent, source)[:-1], name]), agent, ledger)
+    for kind, document in _validated(package):
+        front_matter.judge(kind, document, Severity.ERROR, ledger)
+
+
+def has_skill_folder(package: Package) -> bool:
+    return any(kind == "skill" for kind, _ in _validated(package))
+
+
+def _validated(package: Package) -> Iterator[tuple[str, Document]]:
+    """The validator reads the default folders, whether or not the manifest replaces them."""
+    defaults = package.defaults
+    families = {"skill": defaults.skills, "command": defaults.commands, "agent": defaults.agents}
+    for kind, sources in families.items():
+        for document in (document for source in sources for document in source.items):
+            if _is_validated(kind, document):
+                yield kind, document
+
+
+def _is_validated(kind: str, document: Document) -> bool:
+    steps = document.file.path.split("/")
+    in_default_folder = steps[0] == f"{kind}s" and (kind != "skill" or len(steps) == 3)
+    return in_default_folder and not document.file.linked
+
+
+def _take(kind: str, id: str, document: Document, ledger: Ledger) -> None:
+    if document.file.kind is not Kind.FILE:
+        reason = "it is not a regular file inside the plugin"
+        ledger.drop(kind, document, reason, "Put the file itself there.")
+    elif document.file.size > facts.DOCUMENT_BYTES:
+        reason = f"it is larger than {facts.DOCUMENT_BYTES} bytes"
+        ledger.drop(kind, document, reason, "Move the detail into files that it refers to.")
+    elif not ledger.has(kind, id):
+        if not (_is_validated(kind, document) or ledger.is_settled(document)):
+            front_matter.judge(kind, document, Severity.WARNING, ledger)
+        ledger.load(kind, document, id)
+    elif not ledger.is_settled(document):
+        ledger.drop(kind, document, f"another {kind} is also named `{id}`", "Rename one of them.")
+
+
+def _skills(source: Source[Document]) -> list[tuple[str, Document]]:
+    """A folder is one skill if it holds a `SKILL.md`, else each folder in it may be one."""
+    if source.entry and source.entry.kind is Kind.FILE:
+        return []
+    depths = [(len(steps_below(skill, source)), skill) for skill in source.items]
+    own = [(_skill_name(skill), skill) for depth, skill in depths if depth == 1]
+    return own or [(_plain(skill.id), skill) for depth, skill in depths if depth == 2]
+
+
+def _skill_name(skill: Document) -> str:
+    return _plain(front_matter.name(skill) or skill.id)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]", "-", name)
+
+
+def _drop_deep_skills(components: Components, ledger: Ledger) -> None:
+    for source in components.skills:
+        if not (source.entry and source.entry.path and source.entry.kind is Kind.DIRECTORY):
+            ledger.pass_over(source.items)  # the plugin's root holds much besides skills
+            continue
+        owners = {skill.file.parent for skill in source.items} - {source.entry.path}
+        for skill in source.items:
+            if not owners.isdisjoint(_ancestors(skill.file.parent)):
+                ledger.pass_over([skill])  # a template or an example inside another skill
+            elif not ledger.is_settled(skill):
+                reason = "it reads either a folder's own SKILL.md or those one level below"
+                hint = f'Add "./{skill.file.parent}" to `skills` in the manifest.'
+                ledger.drop("skill", skill, reason, hint)
+
+
+def _commands(source: Source[Document], ledger: Ledger) -> Iterator[tuple[str, Document]]:
+    """Folders become prefixes. A folder with a `SKILL.md` is one command and its material."""
+    whole = {each.file.parent for each in source.items if each.file.name == _SKILL_FILE}
+    for command in _unlinked("command", source, ledger):
+        file, folders = command.file, steps_below(command, source)[:-1]
+        is_folder = file.name == _SKILL_FILE
+        if not source.entry or source.entry == file:
+            if not source.entry or file.name.endswith(".md"):
+                yield command.id, command
+        elif not whole.isdisjoint(_ancestors(file.parent if is_folder else file.path)):
+            ledger.pass_over([command])
+        else:
+            yield ":".join([*(folders[:-1] if is_folder else folders), command.id]), command
+
+
+def _unlinked(kind: str, source: Source[Document], ledger: Ledger) -> Iterator[Document]:
+    for document in source.items:
+        if document.file.linked and source.entry and not source.entry.linked:
+            reason = f"it follows no symlink inside a folder of {kind}s"
+            ledger.drop(kind, document, reason, "Replace the link with a copy.")
+        else:
+            yield document
+
+
+def _ancestors(path: str) -> Iterator[str]:
+    while path := path.rpartition("/")[0]:
+        yield path

@@ -1,0 +1,64 @@
+"""How Claude Code reads front matter."""
+
+import re
+
+from plugbay.domain.codes import Code
+from plugbay.domain.components import Document, Fault, Flaw, FrontMatter
+from plugbay.domain.diagnostics import Severity
+from plugbay.domain.hosts import expect
+from plugbay.domain.hosts.claude import facts
+from plugbay.domain.hosts.expect import TEXT, or_null
+from plugbay.domain.hosts.ledger import Ledger
+
+_FIELDS = {
+    "name": or_null(TEXT),
+    "description": expect.value_that(lambda v: not isinstance(v, list | dict), "a string"),
+    "allowed-tools": or_null(expect.one_or_many(TEXT)),
+}
+_AGENT = expect.record(_FIELDS)
+_INVOKED = expect.record(_FIELDS | {"shell": or_null(expect.one_of("bash", "powershell"))})
+
+# When YAML fails, it quotes each one-line value that has a special character, and tries again.
+_REPAIRABLE = re.compile(r"""[A-Za-z_-]+:\s+(?!".*"$|'.*'$)(?=.*(?:[{}\[\]*&#!|>%@`]|: )).*""")
+_BLOCK_SCALAR = re.compile(r"^[A-Za-z_-]+:[ \t]+[|>].*\n[ \t]", re.MULTILINE)
+_UNINDENTED_IN_QUOTES = re.compile(r'^[\w-]+:[ \t]+"(?:[^"\\\n]|\\.)*\n+\S', re.MULTILINE)
+
+
+def name(document: Document) -> str | None:
+    return document.name if _is_present(document) and not _fault(document) else None
+
+
+def judge(kind: str, document: Document, severity: Severity, ledger: Ledger) -> None:
+    origin = document.origin
+    if fault := _fault(document):
+        message = f"{fault.message}; {facts.LABEL} loads the {kind} without any of its settings"
+        hint = "Put values that contain `: ` or quotes in single quotes, or use a `>` block."
+        ledger.report(severity, Code.INVALID_FRONT_MATTER, message, fault.origin, hint)
+    elif document.metadata.get("description") is None or document.text[:1].isspace():
+        hint = "Start the file with `---`, a `description:` line, and `---`."
+        ledger.warn(Code.MISSING_METADATA, f"the {kind} has no description", origin, hint)
+    if _is_present(document):
+        for mismatch in (_AGENT if kind == "agent" else _INVOKED)(document.metadata, origin):
+            hint = "Correct the value; text that starts with `[` or `{` needs quotes."
+            code, message = Code.INVALID_FRONT_MATTER, mismatch.message
+            ledger.report(severity, code, message, mismatch.origin, hint)
+
+
+def _is_present(document: Document) -> bool:
+    """Text before the opening `---`, even a blank line, makes it all body."""
+    return document.body_start > 0 and not document.text.startswith(("\n", " ", "\t"))
+
+
+def _fault(document: Document) -> Fault | None:
+    if not _is_present(document):
+        return None
+    block = document.text[: document.body_start]
+    if document.front_matter is FrontMatter.STRICT:
+        if not _UNINDENTED_IN_QUOTES.search(block):
+            return None
+        message = "a quoted value in the front matter continues on a line that is not indented"
+        return Fault(Flaw.SYNTAX, message, document.origin)
+    repairs = all(map(_REPAIRABLE.fullmatch, document.loose)) and not _BLOCK_SCALAR.search(block)
+    if document.front_matter is FrontMatter.LOOSE and repairs:
+        return None
+    return next(iter(document.faults), None)

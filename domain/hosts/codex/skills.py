@@ -1,0 +1,103 @@
+"""Which skills Codex loads, and under which names."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from plugbay.domain.components import Document, FrontMatter, Source
+from plugbay.domain.diagnostics import Origin
+from plugbay.domain.hosts import expect
+from plugbay.domain.hosts.codex import facts
+from plugbay.domain.hosts.ledger import WITHOUT_BOM, Ledger, steps_below
+from plugbay.domain.json_value import Json
+from plugbay.domain.package import Format, Plugin
+
+_SCALAR = expect.value_that(lambda value: not isinstance(value, list | dict), "a string")
+_FRONT_MATTER = expect.record(
+    {
+        "name": _SCALAR,
+        "description": _SCALAR,
+        "metadata": expect.or_null(expect.record({"short-description": _SCALAR})),
+    }
+)
+# When YAML fails, it quotes each one-line value that has `: ` or starts like a flow collection.
+_REPAIRABLE = re.compile(r"""[^:]+:\s+(?:[\[{@`]|(?![\s'"|>])(?=.*:[ \t])).*""")
+_TOP_LEVEL_KEY = re.compile(r"^([\w-]+):(?=\s)", re.MULTILINE)
+_QUOTE_IT = "Put values that contain `: ` or start with a symbol in single quotes."
+
+
+class Loss(NamedTuple):
+    reason: str
+    hint: str
+    at: Origin | None = None
+
+
+def take_in(sources: Iterable[Source[Document]], plugin: Plugin, ledger: Ledger) -> None:
+    for source in sources:
+        for skill in source.items:
+            if ledger.is_settled(skill):
+                continue
+            name = one_line(skill.metadata.get("name")) or skill.id
+            loss = (
+                _misplaced(skill, source, plugin)
+                or unreadable(skill, ledger, repairs=True)
+                or _malformed(skill, name, plugin)
+            )
+            if loss:
+                ledger.drop("skill", skill, loss.reason, loss.hint, at=loss.at)
+            else:
+                ledger.load("skill", skill, name)
+
+
+def unreadable(document: Document, ledger: Ledger, *, repairs: bool) -> Loss | None:
+    """Why Codex gets no description out of a skill or a command."""
+    if document.file.linked:
+        return Loss("it leaves symlinks out of its copy", "Replace the link with a copy.")
+    if document.file.path in ledger.package.with_bom:
+        return Loss("a byte order mark hides its front matter", WITHOUT_BOM)
+    is_loose = document.front_matter is FrontMatter.LOOSE
+    repaired = repairs and is_loose and all(map(_REPAIRABLE.fullmatch, document.loose))
+    if document.faults and not repaired:
+        return Loss(document.faults[0].message, _QUOTE_IT, document.faults[0].origin)
+    if not document.text.startswith("---" if repairs else "---\n"):
+        hint = "Start the file with `---`, a `description:` line, and `---`."
+        return Loss("it does not start with front matter", hint)
+    keys = _TOP_LEVEL_KEY.findall(document.text, 0, document.body_start)
+    read = [key for key in keys if not repairs or key in ("name", "description", "metadata")]
+    if len(read) > len(set(read)):
+        return Loss("its front matter repeats a key", "Keep one of each.")
+    if not one_line(document.metadata.get("description")):
+        hint, place = "Give it a line of text as `description`.", document.origin.at("description")
+        return Loss("its front matter has no `description` text", hint, place)
+    return None
+
+
+def one_line(value: Json) -> str:
+    """A scalar as Codex reads it; anything else is empty."""
+    if isinstance(value, str):
+        return " ".join(value.split())
+    return json.dumps(value) if isinstance(value, int | float) else ""
+
+
+def _misplaced(skill: Document, source: Source[Document], plugin: Plugin) -> Loss | None:
+    folders = steps_below(skill, source)[:-1]
+    if source.entry == skill.file:
+        return Loss("`skills` names its file", f'Write "./{skill.file.parent}".', source.origin)
+    if any(folder.startswith(".") for folder in folders):
+        return Loss("it lies in a hidden folder", "Remove the dot from the folder's name.")
+    if plugin.format == Format.AGENT_PLUGINS and len(folders) != 1:
+        reason = "with a root plugin.json it looks exactly one level below `skills/`"
+        return Loss(reason, "Move it to `skills/<name>/SKILL.md`.")
+    if len(folders) > facts.SKILL_DEPTH:
+        return Loss(f"it lies more than {facts.SKILL_DEPTH} folders deep", "Move it up.")
+    return None
+
+
+def _malformed(skill: Document, name: str, plugin: Plugin) -> Loss | None:
+    if mismatch := expect.first(_FRONT_MATTER, skill.metadata, skill.origin):
+        return Loss(mismatch.message, "Correct the front matter.", mismatch.origin)
+    room = min(facts.SKILL_NAME_LENGTH, facts.QUALIFIED_NAME_LENGTH - len(f"{plugin.name}:"))
+    if len(name) > room:
+        return Loss(f"its name is over {room} characters", "Shorten it.", skill.origin.at("name"))
+    return None
