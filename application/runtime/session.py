@@ -15,8 +15,8 @@ from plugbay.domain import limits, prompts
 from plugbay.domain.components import Document
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hooks.decision import Decision, merge
+from plugbay.domain.hooks.known_events import event_named
 from plugbay.domain.hooks.matching import Occurrence
-from plugbay.domain.hooks.powers import event_named
 from plugbay.domain.json_value import JsonObject, as_text
 from plugbay.domain.launch import ServerSpec, Site, Surroundings, server_launch
 from plugbay.domain.prompts import Command, Skill
@@ -87,12 +87,12 @@ class Session:
         self, event: str, payload: Mapping[str, object], *, matcher_input: str | None = None
     ) -> Outcome:
         """Run the approved hooks that match, all at once, and merge their answers."""
-        listeners = {(h.event, p.site.plugin) for p in self._at_start.plugins for h in p.hooks}
-        event = event_named(event, (declared for declared, _ in listeners))
+        event = event_named(event)
         stdin = self._stdin(event, payload)
         cwd = as_text(stdin["cwd"]) or self._around.cwd
         occurrence = Occurrence(event, stdin, cwd, matcher_input)
-        now = self._active([plugin for declared, plugin in listeners if declared == event])
+        listeners = (p for p in self._at_start.plugins if any(map(occurrence.is_for, p.hooks)))
+        now = self._active([plugin.site.plugin for plugin in listeners])
         runs = self._run_all(now.plugins, occurrence)
         failed = [f"{r.plugin}:{r.hook.id}: {r.answer.error}" for r in runs if r.answer.error]
         return Outcome(merge([run.answer.decision for run in runs]), runs, (*now.problems, *failed))

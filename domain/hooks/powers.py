@@ -1,13 +1,9 @@
 """What each event lets a hook do, and which part of its payload a matcher is tested against."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Flag, auto
-
-from plugbay.domain.errors import PlugbayError
-from plugbay.domain.events import EVENTS_ADDED_IN_1_4, NATIVE_EVENTS
-from plugbay.domain.suggest import did_you_mean
 
 
 class Power(Flag):
@@ -59,13 +55,3 @@ def rule_for(event: str) -> EventRule:
 
 def snake_case(event: str) -> str:
     return _WORD_BOUNDARY.sub("_", event).lower()
-
-
-def event_named(written: str, declared: Iterable[str]) -> str:
-    """The event's PascalCase name. A misspelt one is an error, or it would pass every guard."""
-    known = {*NATIVE_EVENTS, *EVENTS_ADDED_IN_1_4, *declared}
-    for event in known:
-        if written in (event, snake_case(event)):
-            return event
-    message = f"unknown hook event `{written}`"
-    raise PlugbayError("unknown-hook-event", message, hint=did_you_mean(written, known))

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from plugbay.domain.errors import PlugbayError
+from plugbay.domain.hooks.known_events import event_named
 from plugbay.domain.hooks.matching import Occurrence, why_skipped
-from plugbay.domain.hooks.powers import event_named
 from tests.support.values import shell_hook
 
 
@@ -74,8 +74,8 @@ def test_a_given_subject_beats_the_payload_and_no_subject_passes():
 
 
 def test_an_event_has_two_spellings_and_no_near_ones():
-    assert event_named("pre_llm_call", ()) == "PreLLMCall"
-    assert event_named("Novel", ["Novel"]) == "Novel"
+    assert event_named("pre_llm_call") == "PreLLMCall"
+    assert event_named("TaskCreated") == "TaskCreated"
     with pytest.raises(PlugbayError) as raised:
-        event_named("PreTooluse", ())
+        event_named("PreTooluse")
     assert "`PreToolUse`" in raised.value.hint
