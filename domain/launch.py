@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from plugbay.domain.components import Hook, Server
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.files import path_arguments
+from plugbay.domain.installs import is_muse
 from plugbay.domain.json_value import as_list, as_object, as_text
 from plugbay.domain.package import Format
 
@@ -66,7 +67,7 @@ class Site:
 
     plugin: str
     host: str
-    format: str
+    format: str  # of the manifest that declares its servers
     root: str
     data_dir: str
     options: Mapping[str, str] = field(default_factory=dict)  # the defaults of `userConfig`
@@ -94,7 +95,7 @@ def hook_launch(hook: Hook, site: Site, around: Surroundings) -> Launch:
         env |= dict.fromkeys(("MUSE_SESSION_ID", "MUSE_THREAD_ID"), around.session_id)
     if hook.shell is None:
         argv = _native_argv(hook, site)
-    elif site.for_claude and hook.args is not None:
+    elif hook.args is not None:
         values = _claude_values(site, around)
         argv = tuple(expanded(word, values) for word in (hook.shell, *hook.args))
     else:
@@ -110,7 +111,7 @@ def server_launch(server: Server, site: Site, around: Surroundings) -> Launch | 
     if server.url is not None and not server.argv:
         transport = server.transport if server.transport in ("sse", "ws") else "http"
         headers = {name: fill(value) for name, value in server.headers.items()}
-        if site.host == "codex":
+        if _reads_environment(site):
             headers |= _secret_headers(server, around)
         return Endpoint(fill(server.url), transport, headers)
     env = _forwarded(server, site, around) | _environment(site, around)
@@ -149,11 +150,15 @@ def _claude_values(site: Site, around: Surroundings) -> dict[str, str]:
     return site.locations | options | {"CLAUDE_PROJECT_DIR": around.cwd}
 
 
+def _reads_environment(site: Site) -> bool:
+    """Whether a server's definition may name the user's variables, natively or once deployed."""
+    return not is_muse(site.host) and site.format not in (Format.NATIVE, Format.AGENT_PLUGINS)
+
+
 def _filled(text: str, server: Server, site: Site, around: Surroundings) -> str:
-    """Only Claude Code, and only in its own format, reads the user's variables into a server."""
     if site.format == Format.NATIVE:
         return text
-    if not (site.for_claude and site.format == Format.CLAUDE):
+    if not _reads_environment(site):
         return expanded(text, site.locations)
     values = {**around.environ, **_claude_values(site, around)}
 
@@ -169,12 +174,12 @@ def _forwarded(server: Server, site: Site, around: Surroundings) -> dict[str, st
     """Claude Code gives a server its whole environment; Codex, the names in `env_vars`."""
     if site.for_claude:
         return dict(around.environ)
-    named = as_list(server.fields.get("env_vars")) if site.host == "codex" else ()
+    named = as_list(server.fields.get("env_vars")) if _reads_environment(site) else ()
     return {name: value for name, value in around.environ.items() if name in named}
 
 
 def _secret_headers(server: Server, around: Surroundings) -> dict[str, str]:
-    """Those that Codex takes from the environment."""
+    """Those that Codex's keys take from the environment."""
     headers = {
         header: around.environ[variable]
         for header, variable in as_object(server.fields.get("env_http_headers")).items()

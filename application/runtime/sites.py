@@ -2,9 +2,10 @@
 
 from plugbay.application.verify import Verified
 from plugbay.domain.assessment import Assessment
+from plugbay.domain.components import items_of
 from plugbay.domain.json_value import as_object, canonical
 from plugbay.domain.launch import Site
-from plugbay.domain.package import Format
+from plugbay.domain.package import Format, Package
 
 
 def site_of(verified: Verified, assessment: Assessment) -> Site:
@@ -14,7 +15,7 @@ def site_of(verified: Verified, assessment: Assessment) -> Site:
     return Site(
         plugin=verified.install.id,
         host=assessment.host,
-        format=plugin.format if plugin else Format.CLAUDE,
+        format=_format_of_servers(verified.package, assessment),
         root=verified.copy.root,
         data_dir=verified.data_dir,
         options={
@@ -23,3 +24,12 @@ def site_of(verified: Verified, assessment: Assessment) -> Site:
             if value is not None
         },
     )
+
+
+def _format_of_servers(package: Package, assessment: Assessment) -> str:
+    """With several manifests, they may come from another than the one that names the plugin."""
+    loaded = {server.origin for server in assessment.loads.servers}
+    for plugin in filter(None, (assessment.plugin, *package.plugins)):
+        if any(server.origin in loaded for server in items_of(plugin.components.servers)):
+            return plugin.format
+    return Format.CLAUDE

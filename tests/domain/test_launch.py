@@ -53,7 +53,8 @@ ARGUMENTS = [
     ("muse", "claude", "${PLUGIN_ROOT}:${CLAUDE_PLUGIN_DATA}", "/root:/data"),
     ("muse", "native", "${PLUGIN_ROOT}", "${PLUGIN_ROOT}"),
     ("claude", "claude", "${KEY} ${NO:-b} ${user_config.region} $KEY", "secret b eu $KEY"),
-    ("codex", "codex", "${KEY}", "${KEY}"),
+    ("codex", "claude", "${KEY}", "secret"),
+    ("codex", "agent-plugins", "${KEY}", "${KEY}"),
 ]
 
 
@@ -99,7 +100,7 @@ def test_which_servers_see_a_variable_of_the_user(host, named, passed):
 @pytest.mark.parametrize(
     ("host", "headers"), [("codex", {"Authorization": "Bearer secret"}), ("muse", {})]
 )
-def test_only_codex_sends_a_token_from_the_environment(host, headers):
+def test_muse_never_sends_a_token_from_the_environment(host, headers):
     remote = server(argv=(), url="http://a", keys={"bearer_token_env_var": "KEY"})
     assert server_launch(remote, site(host), AROUND) == Endpoint("http://a", "http", headers)
 
