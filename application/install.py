@@ -101,7 +101,8 @@ class Installer:
         history = self.records.decisions(order.key)
         approved = renewals(order.approve, history)
         self.records.add_decisions(order.key, approved, now)
-        lapsed = lapsing([*history, *approved], (before or install).current.tree, revision.tree)
+        old_tree = (before or install).current.tree
+        lapsed = lapsing([*history, *approved], old_tree, revision.tree, order.approve)
         if edited and edited.root != copy.root:
             set_aside += (self.copies.set_aside(install.id, edited),)
         standing = Standing(install, copy, trusted=self.inventory.is_trusted(order.scope))

@@ -141,13 +141,24 @@ def _kept(review: Review, verdict: Verdict) -> Verdict:
     return Verdict.APPROVED_TO_BLOCK if may_block and verdict is Verdict.APPROVED else verdict
 
 
-def lapsing(history: Sequence[Decision], old_tree: str, new_tree: str) -> tuple[Decision, ...]:
-    """The approvals of the old tree that the new one does not have."""
-    kept = {(d.kind, d.capability) for d in in_force(history, new_tree).values() if d.approves}
+def lapsing(
+    history: Sequence[Decision], old_tree: str, new_tree: str, declared: Sequence[Review] = ()
+) -> tuple[Decision, ...]:
+    """The approvals of the old tree that the new one does not have.
+
+    Some ids change with their declaration. So if the new tree's `declared` capabilities are known,
+    an id that is gone has not lapsed while its kind has as many approvals as before.
+    """
+    old, new = (
+        {(d.kind, d.capability): d for d in in_force(history, tree).values() if d.approves}
+        for tree in (old_tree, new_tree)
+    )
+    present = {(review.kind, review.id) for review in declared}
+    fewer = Counter(kind for kind, _ in old) - Counter(kind for kind, _ in new)
     return tuple(
         decision
-        for decision in in_force(history, old_tree).values()
-        if decision.approves and (decision.kind, decision.capability) not in kept
+        for name, decision in old.items()
+        if name not in new and (not declared or name in present or decision.kind in fewer)
     )
 
 
