@@ -53,7 +53,8 @@ def test_the_committed_bytes_arrive_whatever_git_is_set_to_do(plugbay, repo, tmp
     ran = tmp_path / "ran"
     spy = f"#!/bin/sh\ntouch '{ran}'\n"
     hooks = write(tmp_path / "hooks", {"post-checkout": spy, "reference-transaction": spy})
-    settings = f'[core]\nautocrlf = true\nhooksPath = {hooks}\n[filter "spy"]\nsmudge = {hooks}/post-checkout\n'
+    settings = f"[core]\nautocrlf = true\nhooksPath = {hooks}\n"
+    settings += f'[filter "spy"]\nsmudge = {hooks}/post-checkout\n'
     write(plugbay.home, {".gitconfig": settings})
     mine = Repo(tmp_path / "mine", {"file": ""}).root / ".git"
     before = contents(mine)

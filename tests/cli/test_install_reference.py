@@ -58,7 +58,8 @@ def test_a_claude_package_with_allowed_tools(plugbay):
     assert plugbay.ok("plugins", "list").rows[0] == [
         "notes-claude",
         "0.1.0",
-        "enabled=true active=true trust=user-local provenance=foreign-import valid=true diagnostics=2",
+        "enabled=true active=true trust=user-local provenance=foreign-import "
+        "valid=true diagnostics=2",
     ]
     *_, diagnostic, unsupported = plugbay.ok("plugins", "inspect", "notes-claude").rows
     assert diagnostic == [

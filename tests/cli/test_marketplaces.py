@@ -23,7 +23,7 @@ def add(plugbay, source, name="team"):
 
 @pytest.fixture
 def native(plugbay):
-    """Writes a native catalog for the plugin in `demo`, with the digest that installing it gives."""
+    """Writes a native catalog for the folder `demo`, with the digest that it installs under."""
     installed(plugbay)
     entry = {
         "name": "demo",
