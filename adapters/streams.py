@@ -3,8 +3,9 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 
 CHUNK = 64 * 1024
 
@@ -32,3 +33,15 @@ def create(path: str, chunks: Iterable[bytes], *, executable: bool) -> None:
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
     with open(os.open(path, flags, 0o755 if executable else 0o644), "wb") as file:
         file.writelines(chunks)
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Write a whole file in one step, keeping its mode. A link there is replaced, not followed."""
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    try:
+        create(str(draft), [content], executable=False)
+        with suppress(FileNotFoundError):
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

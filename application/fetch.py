@@ -1,6 +1,5 @@
 """Get a plugin from wherever it comes from, as a candidate for installing."""
 
-import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -121,8 +120,7 @@ def _gone(install: Install, cause: str) -> SourceUnavailable:
 
 
 def _from_git(source: Repository, folder: str, commit: str) -> Fetched:
-    name = posixpath.basename(source.subdir or source.url.rstrip("/").removesuffix(".git"))
-    return Fetched(source, folder, source.url, commit, name, subdir=source.subdir)
+    return Fetched(source, folder, source.url, commit, source.name, subdir=source.subdir)
 
 
 def _components_ignored(offer: Offer) -> str:

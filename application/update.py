@@ -17,7 +17,7 @@ from plugbay.domain.changes import Change, FileChange, capability_changes, file_
 from plugbay.domain.codes import Code
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.installs import Install, Standing
-from plugbay.domain.review import Decision, Review, lapsing, renewals, reviews_of
+from plugbay.domain.review import Decision, Review, lapsing, renewable, reviews_of
 from plugbay.domain.scopes import untrusted_workspace
 from plugbay.domain.sources import Listing
 from plugbay.domain.trees import Copy, TreeFile
@@ -83,12 +83,11 @@ class Planner:
             for host in self.verifier.hosts_of(install.key, candidate.revision)
         )
         reviews = reviews_of(install.id, tree, assessments, history)
-        renewed = {each.fingerprint for each in renewals(reviews, history) if each.approves}
         return Plan(
             self.inventory.standing(install),
             candidate,
             lapsing(history, install.current.tree, tree),
-            tuple(review for review in reviews if review.fingerprint in renewed),
+            renewable(reviews, history),
             reviews,
         )
 

@@ -21,21 +21,21 @@ class FileChange:
 
     @property
     def what(self) -> str:
-        return _what(self.old, self.new)
+        return what_changed(self.old, self.new)
 
     @property
     def same_content(self) -> bool:
         return self.old is not None and self.new is not None and self.old.sha256 == self.new.sha256
 
 
-def _what(old: object, new: object) -> str:
+def what_changed(old: object, new: object) -> str:
     return "added" if old is None else "removed" if new is None else "changed"
 
 
 def capability_changes(old: Mapping[str, str], new: Mapping[str, str]) -> tuple[Change, ...]:
     """Compare two profiles' fingerprints."""
     names = (name for name in sorted({*old, *new}) if old.get(name) != new.get(name))
-    return tuple(Change(_what(old.get(name), new.get(name)), name) for name in names)
+    return tuple(Change(what_changed(old.get(name), new.get(name)), name) for name in names)
 
 
 def file_changes(old: Tree, new: Tree) -> tuple[FileChange, ...]:

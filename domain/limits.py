@@ -54,3 +54,6 @@ SKILL_CATALOG_BYTES = 24_000
 SKILL_BODY_BYTES = 128 * KIB
 SERVER_START_SECONDS = 30
 SERVER_STDERR_BYTES = 4 * KIB  # the tail that a failure shows
+
+# A project's own files: `plugbay.toml` and `plugbay.lock`
+PROJECT_FILE_BYTES = 2 * MIB

@@ -162,6 +162,17 @@ def lapsing(
     )
 
 
+def renewable(reviews: Sequence[Review], history: Sequence[Decision]) -> tuple[Review, ...]:
+    """What approving a new version would let run."""
+    renewed = {each.fingerprint for each in renewals(reviews, history) if each.approves}
+    return tuple(review for review in reviews if review.fingerprint in renewed)
+
+
+def last_approved(history: Sequence[Decision], besides: str) -> str | None:
+    """The latest other tree of which anything was approved."""
+    return next((d.tree for d in reversed(history) if d.approves and d.tree != besides), None)
+
+
 def renewals(reviews: Sequence[Review], history: Sequence[Decision]) -> tuple[Decision, ...]:
     """What approving a new version records: all that is pending, except what was rejected.
 

@@ -33,6 +33,11 @@ class Repository:
     # The address as typed, credentials and all. It lasts for one command and is never stored.
     private_url: str | None = field(default=None, repr=False, compare=False)
 
+    @property
+    def name(self) -> str:
+        """What its folder would be called in a clone."""
+        return (self.subdir or self.url.rstrip("/").removesuffix(".git")).rpartition("/")[2]
+
     def __str__(self) -> str:
         return f"{self.url}#{self.ref}" if self.ref else self.url
 

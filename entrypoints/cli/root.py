@@ -17,6 +17,7 @@ PIPE_CLOSED = 141
 COMMANDS = {
     "plugins": Listed("plugins:plugins", "Validate, install, review and update plugins."),
     "skills": Listed("skills:skills", "Validate a skill on its own."),
+    "lock": Listed("teams.lock:lock", "Pin the project's plugins in plugbay.lock."),
     "trust": Listed("trust:trust", "Let a project have plugins of its own."),
     "codex-conformance": Listed(
         "conformance:conformance", "Check that Codex's subagents ran on their pinned models."

@@ -1,0 +1,1 @@
+"""A project's two files, and its folders as git sees them."""

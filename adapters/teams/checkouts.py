@@ -1,0 +1,112 @@
+"""Asks git which files of the project's folders it would commit. Git reads, and runs nothing."""
+
+import os
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from plugbay.adapters.git.program import GitFailed, GitProgram
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.scopes import PROJECT_FILE, Scope
+from plugbay.domain.teams.checkout import GitFile, GitSettings
+from plugbay.domain.teams.lock import LOCK_FILE
+from plugbay.domain.teams.project import outside_project, project_folder
+from plugbay.domain.trees import Form, View
+
+_LIST = ("ls-files", "-z", "--stage", "--eol", "--others", "--exclude-standard", "--")
+_ROW = re.compile(r"(?:(\d+) \w+ \d\t)?i/(\S*) +w/(\S*) +attr/([^\t]*?) *\t([^\0]*)\0")
+_SUBMODULE = "160000"
+# A partial clone would otherwise fetch what it lacks, by whatever means its settings name.
+_NO_FETCHING = [
+    part
+    for protocol in ("", ".file", ".git", ".ssh", ".http", ".https")
+    for part in ("-c", f"protocol{protocol}.allow=never")
+]
+
+
+class GitCheckouts:
+    def __init__(self, project: Scope) -> None:
+        self._project = project
+        self._git = GitProgram()
+        self._views: dict[str, View] = {}
+
+    def absolute(self, path: str) -> str:
+        real = os.path.realpath(os.path.join(self._project.root, path))
+        if not self._project.holds(real):
+            raise outside_project(path)
+        project_folder(os.path.relpath(real, self._project.root))
+        return real
+
+    def relative(self, absolute: str) -> str:
+        return os.path.relpath(self.absolute(absolute), self._project.root)
+
+    def view(self, path: str) -> View:
+        self.survey([path])
+        return self._views[path]
+
+    def survey(self, paths: Iterable[str]) -> None:
+        folders = {path: self.absolute(path) for path in paths if path not in self._views}
+        by_checkout = defaultdict(list)
+        for folder in folders.values():
+            by_checkout[self._checkout_of(folder)].append(folder)
+        found: dict[str, dict[str, Form]] = {folder: {} for folder in folders.values()}
+        # The two files say what a plugin's digest is, so they cannot be part of it.
+        own = {os.path.join(self._project.root, name) for name in (PROJECT_FILE, LOCK_FILE)}
+        for checkout, inside in by_checkout.items():
+            for file, form in self._files(checkout, inside):
+                folder = file
+                while (folder := folder.rpartition("/")[0]) and file not in own:
+                    if folder in found:
+                        found[folder][file[len(folder) + 1 :]] = form
+        self._views |= {path: View(found[folder]) for path, folder in folders.items()}
+
+    def _checkout_of(self, folder: str) -> str:
+        """Found here, as git's own search would accept a bare repository that came with a clone."""
+        above = map(str, (folder, *Path(folder).parents))
+        return next(filter(_is_checkout, above), self._project.root)
+
+    def _files(self, checkout: str, folders: list[str]) -> Iterator[tuple[str, Form]]:
+        try:
+            with self._repository(checkout) as options:
+                settings = _settings_in(self._git.run(checkout, *options, "config", "-z", "--list"))
+                listing = self._git.run(checkout, *options, *_LIST, *folders)
+        except GitFailed as failure:
+            raise PlugbayError(
+                "git-failed",
+                f"git could not list the files of {checkout}",
+                cause=str(failure),
+                hint="See that `git status` works there.",
+            ) from None
+        for *facts, name in _ROW.findall(os.fsdecode(listing)):
+            file, path = GitFile(*facts), os.path.join(checkout, name).rstrip("/")
+            if file.mode != _SUBMODULE and not name.endswith("/"):
+                yield path, settings.form_of(file)
+            elif _is_checkout(path) and path == os.path.realpath(path) != checkout:
+                yield from self._files(path, [path])
+
+    @contextmanager
+    def _repository(self, checkout: str) -> Iterator[list[str]]:
+        """Outside any repository an empty one serves, so that `.gitignore` still counts."""
+        options = [*_NO_FETCHING, "--literal-pathspecs", "--work-tree=."]
+        if _is_checkout(checkout):
+            yield [*options, "--git-dir=.git"]
+            return
+        with tempfile.TemporaryDirectory() as empty:
+            self._git.run(empty, "init", "--quiet", "--bare", "--template=")
+            yield [*options, f"--git-dir={empty}"]
+
+
+def _is_checkout(folder: str) -> bool:
+    return os.path.exists(f"{folder}/.git")
+
+
+def _settings_in(listing: bytes) -> GitSettings:
+    values = dict(entry.partition(b"\n")[::2] for entry in listing.lower().split(b"\0"))
+    off = (b"false", b"no", b"off", b"0")
+    return GitSettings(
+        file_mode=values.get(b"core.filemode") not in off,
+        auto_crlf=values.get(b"core.autocrlf", b"false") not in off,
+    )

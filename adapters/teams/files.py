@@ -1,0 +1,105 @@
+"""`plugbay.toml` and `plugbay.lock` on disk."""
+
+import fcntl
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from plugbay.adapters.streams import replace_file
+from plugbay.adapters.teams.lock_file import inline, lock_in, lock_text
+from plugbay.adapters.teams.project_file import project_in
+from plugbay.adapters.teams.toml_file import TomlFile, check_size, read_text
+from plugbay.domain.scopes import PROJECT_FILE, Scope
+from plugbay.domain.teams.lock import LOCK_FILE, Lock
+from plugbay.domain.teams.project import Offered, Project, Request, catalog_text, request_fields
+
+
+class _File:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._written = False
+
+    @cached_property
+    def original(self) -> str | None:
+        return read_text(self.path)
+
+    def write(self, text: str) -> None:
+        check_size(self.path, len(text.encode()))
+        replace_file(self.path, text.encode())
+        self._written = True
+
+    def restore(self) -> None:
+        if self._written and self.original is None:
+            self.path.unlink()
+        elif self._written and self.original is not None:
+            replace_file(self.path, self.original.encode())
+        self._written = False
+
+
+class TomlTeamFiles:
+    def __init__(self, project: Scope) -> None:
+        self._root = project.root
+        self._project = _File(Path(project.root, PROJECT_FILE))
+        self._lock = _File(Path(project.root, LOCK_FILE))
+        self._draft: str | None = None
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        descriptor = os.open(self._root, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)
+
+    def project(self) -> Project | None:
+        text = self._project.original if self._draft is None else self._draft
+        remedy = "Keep the lines that you want, and delete the markers."
+        return None if text is None else project_in(TomlFile(self._project.path, text, remedy))
+
+    def lock(self) -> Lock | None:
+        return self._locked
+
+    @cached_property
+    def _locked(self) -> Lock | None:
+        text = self._lock.original
+        remedy = f"Take one side with `git checkout --ours {LOCK_FILE}`, then run `plugbay lock`."
+        return None if text is None else lock_in(TomlFile(self._lock.path, text, remedy))
+
+    def start(self, hosts: Sequence[str]) -> None:
+        self._draft = f"hosts = {inline(hosts)}\n"
+
+    def put(self, name: str, request: Request) -> None:
+        from plugbay.adapters.teams.edits import with_entry  # tomlkit is slow to import
+
+        known = (self.project() or Project()).marketplaces
+        self._draft = with_entry(self._text, "plugins", name, request_fields(request))
+        if isinstance(request, Offered) and request.marketplace not in known:
+            catalog = catalog_text(request.catalog)
+            self._draft = with_entry(self._text, "marketplaces", request.marketplace, catalog)
+
+    def drop(self, name: str) -> None:
+        from plugbay.adapters.teams.edits import without_entry
+
+        self._draft = without_entry(self._text, "plugins", name)
+
+    def save(self, lock: Lock) -> None:
+        try:
+            if lock != self.lock():  # by value, so a checkout's CRLF is no reason to write
+                self._lock.write(lock_text(lock))
+            if self._draft not in (None, self._project.original):
+                self._project.write(self._text)
+        except BaseException:
+            self.restore()
+            raise
+
+    def restore(self) -> None:
+        self._draft = None
+        self._project.restore()
+        self._lock.restore()
+
+    @property
+    def _text(self) -> str:
+        return (self._project.original or "") if self._draft is None else self._draft

@@ -1,0 +1,119 @@
+"""Reads `plugbay.toml`."""
+
+from typing import Any
+
+from pydantic import Field
+
+from plugbay.adapters.teams.toml_file import Table, TomlFile
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.hosts import HOST_RULES
+from plugbay.domain.ids import ID_HINT, ID_PATTERN, is_id
+from plugbay.domain.installs import STORABLE_ID
+from plugbay.domain.sources import repository
+from plugbay.domain.suggest import did_you_mean
+from plugbay.domain.teams.project import (
+    DEFAULT_HOSTS,
+    Location,
+    Offered,
+    Project,
+    Request,
+    catalog_at,
+    project_folder,
+)
+
+_KINDS = ("path", "git", "marketplace")
+_NEEDS = {"ref": "git", "subdir": "git", "entry": "marketplace"}
+
+
+class SourceTable(Table):
+    """Where a plugin comes from: one of `path`, `git` and `marketplace`."""
+
+    path: str | None = Field(None, description="A folder, from the project's root.")
+    git: str | None = Field(None, description="A git URL, or `owner/repo` on GitHub.")
+    ref: str | None = Field(None, description="A branch, tag or commit of `git`.")
+    subdir: str | None = Field(None, description="The plugin's folder in `git`.")
+    marketplace: str | None = Field(None, description="A name under `[marketplaces]`.")
+    entry: str | None = Field(None, description="Its name in `marketplace`, if not its id.")
+
+
+class ProjectTable(Table):
+    """The plugins that a project uses."""
+
+    hosts: list[str] = Field(list(DEFAULT_HOSTS), min_length=1, description="The agents to serve.")
+    # Each is fitted to `SourceTable` alone, so that a misspelt key is compared with its siblings.
+    plugins: dict[str, Any] = Field({}, description="Each plugin's source, by its id.")
+    marketplaces: dict[str, str] = Field(
+        {}, description="Each catalog, by name: a git URL or `owner/repo` with `#ref`, or `./dir`."
+    )
+
+
+def project_schema() -> dict[str, Any]:
+    schema, source = ProjectTable.model_json_schema(), SourceTable.model_json_schema()
+    source["oneOf"] = [{"required": [kind]} for kind in _KINDS]
+    source["dependentRequired"] = {key: [kind] for key, kind in _NEEDS.items()}
+    keys = schema["properties"]
+    keys["hosts"]["items"]["enum"] = list(HOST_RULES)
+    keys["plugins"]["additionalProperties"] = source
+    keys["plugins"]["propertyNames"] = {"pattern": f"^{STORABLE_ID.pattern}$"}
+    keys["marketplaces"]["propertyNames"] = {"pattern": f"^{ID_PATTERN}$"}
+    return schema | {"title": "plugbay.toml"}
+
+
+def project_in(file: TomlFile) -> Project:
+    table = file.fit(ProjectTable, file.values())
+    for host in table.hosts:
+        if host not in HOST_RULES:
+            hint = did_you_mean(host, HOST_RULES) or f"Use some of: {', '.join(HOST_RULES)}."
+            raise file.fault(["hosts"], f"unknown host `{host}`", hint)
+    catalogs = {name: _catalog(file, name, text) for name, text in table.marketplaces.items()}
+    plugins = {
+        name: request_in(file, value, catalogs, *plugin_keys(file, name))
+        for name, value in table.plugins.items()
+    }
+    return Project(tuple(sorted(set(table.hosts))), plugins, catalogs)
+
+
+def plugin_keys(file: TomlFile, name: str) -> tuple[str, str]:
+    if not STORABLE_ID.fullmatch(name):
+        hint = "Use letters, digits, `.`, `_` and `-`, starting with a letter or digit."
+        raise file.fault(["plugins", name], f"`{name}` is not a plugin id", hint)
+    return "plugins", name
+
+
+def request_in(file: TomlFile, value: object, catalogs: dict[str, Location], *keys: str) -> Request:
+    table = file.fit(SourceTable, value, *keys)
+    with file.at(*keys):
+        _check_keys(table.model_fields_set, ".".join(keys))
+        if table.marketplace is not None:
+            return Offered(
+                table.marketplace, _named(table.marketplace, catalogs), table.entry or None
+            )
+        if table.git is not None:
+            return repository(table.git, table.ref, table.subdir or "")
+        return project_folder(table.path or "")
+
+
+def _check_keys(given: set[str], name: str) -> None:
+    if len(given.intersection(_KINDS)) != 1:
+        raise _unsound(f"`{name}` needs exactly one of `path`, `git` and `marketplace`")
+    for key, kind in _NEEDS.items():
+        if key in given and kind not in given:
+            raise _unsound(f"`{name}` may have `{key}` only beside `{kind}`")
+
+
+def _named(marketplace: str, catalogs: dict[str, Location]) -> Location:
+    if marketplace not in catalogs:
+        hint = did_you_mean(marketplace, catalogs) or "Give its source under `[marketplaces]`."
+        raise _unsound(f"unknown marketplace `{marketplace}`", hint)
+    return catalogs[marketplace]
+
+
+def _catalog(file: TomlFile, name: str, written: str) -> Location:
+    with file.at("marketplaces", name):
+        if not is_id(name):
+            raise _unsound(f"`{name}` is not a marketplace name", ID_HINT)
+        return catalog_at(written)
+
+
+def _unsound(problem: str, hint: str = "`plugbay add` writes an entry for you.") -> PlugbayError:
+    return PlugbayError("project-file-invalid", problem, hint=hint)

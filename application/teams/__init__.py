@@ -1,0 +1,1 @@
+"""Lock a project's plugins, and make this machine match the lock."""

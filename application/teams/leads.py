@@ -1,0 +1,64 @@
+"""Follow a request to the folder or repository that holds the plugin, without reading it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from plugbay.application.ports.teams import Checkouts
+from plugbay.application.shelves import Shelves
+from plugbay.domain.catalogs import Offer
+from plugbay.domain.files import contained
+from plugbay.domain.json_value import fingerprint
+from plugbay.domain.marketplaces import Shelf
+from plugbay.domain.sources import Folder, Listing, Repository
+from plugbay.domain.teams.lock import Provenance, held_at
+from plugbay.domain.teams.project import Offered, Request, listing_of
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    provenance: Provenance  # with no commit yet, unless the lock or the catalog gives one
+    stand_in: Mapping[str, bytes] = field(default_factory=dict)
+    promised: str | None = None  # the `package_sha256` that a fetched catalog lists
+    folder: str | None = None  # where it lies in a fetched catalog
+
+
+@dataclass(frozen=True, slots=True)
+class Leads:
+    shelves: Shelves
+    checkouts: Checkouts
+
+    def follow(self, name: str, request: Request, held: Provenance | None = None) -> Lead:
+        """`held` is where it led before. Its commits hold for as long as it leads there still."""
+        lead = (
+            self._through_catalog(request, listing_of(name, request), held)
+            if isinstance(request, Offered)
+            else Lead(Provenance(request, request))
+        )
+        found = lead.provenance
+        if held and isinstance(found.origin, Repository) and found.origin == held.origin:
+            return replace(lead, provenance=replace(found, commit=found.commit or held.commit))
+        return lead
+
+    def _through_catalog(self, request: Offered, listing: Listing, held: Provenance | None) -> Lead:
+        catalog = request.catalog
+        if isinstance(catalog, Folder):
+            shelf = self.shelves.read(Folder(self.checkouts.absolute(catalog.path)))
+        else:
+            shelf = self.shelves.read(held_at(catalog, held.catalog_commit if held else None))
+        return self._to_offer(request, shelf, shelf.offer(listing))
+
+    def _to_offer(self, request: Offered, shelf: Shelf, offer: Offer) -> Lead:
+        assert offer.source  # or the shelf would not offer it
+        if isinstance(offer.source, Repository):
+            entry = None if shelf.commit else f"sha256:{fingerprint(offer.manifest)}"
+            return Lead(
+                Provenance(request, offer.source, None, shelf.commit, entry), offer.stand_in
+            )
+        folder = shelf.path_of(offer.source)
+        if isinstance(request.catalog, Folder):
+            return Lead(
+                Provenance(request, Folder(self.checkouts.relative(folder))), offer.stand_in
+            )
+        origin = replace(request.catalog, subdir=contained(offer.source.path) or "")
+        provenance = Provenance(request, origin, shelf.commit, shelf.commit)
+        return Lead(provenance, offer.stand_in, offer.digest, folder)

@@ -1,0 +1,70 @@
+"""`plugbay lock`: give every entry of `plugbay.toml` a pin."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from plugbay.application.ports.teams import TeamFiles
+from plugbay.application.teams.resolve import Resolved, Resolver
+from plugbay.application.teams.survey import Survey, Surveyor
+from plugbay.domain.teams.drift import LockOutdated, untrue
+from plugbay.domain.teams.lock import Lock, Pin, PinChange, lock_changes
+from plugbay.domain.teams.project import require_listed
+
+
+@dataclass(frozen=True, slots=True)
+class Locked:
+    before: Lock
+    lock: Lock
+    resolved: dict[str, Resolved]  # those that were read from their sources
+
+    @property
+    def changes(self) -> list[PinChange]:
+        return lock_changes(self.before, self.lock)
+
+
+@dataclass(frozen=True, slots=True)
+class Locker:
+    files: TeamFiles
+    surveyor: Surveyor
+    resolver: Resolver
+
+    def write(self, upgrade: Collection[str] | None = ()) -> Locked:
+        """Pins stay at their commits, but for those in `upgrade`. None upgrades all."""
+        with self.files.exclusive():
+            locked = self.draft(self.surveyor(), upgrade)
+            self.files.save(locked.lock)
+        return locked
+
+    def draft(self, survey: Survey, upgrade: Collection[str] | None = ()) -> Locked:
+        project = survey.project
+        for name in upgrade or ():
+            require_listed(project, name)
+        moving = set(project.plugins if upgrade is None else upgrade)
+        stale = moving.union(drift.plugin for drift in survey.drifts)
+        lock: dict[str, Pin] = {}
+        resolved = {}
+        for name, request in project.plugins.items():
+            pin = survey.lock.get(name)
+            if pin and name not in stale and pin.is_installed_as(survey.installs.get(name)):
+                lock[name] = pin
+                continue
+            stays = pin and name not in moving and pin.provenance.request == request
+            held = pin.provenance if pin and stays else None
+            resolved[name] = self.resolver.resolve(name, request, project.hosts, held)
+            lock[name] = resolved[name].pin
+        return Locked(survey.lock, lock, resolved)
+
+    def check(self) -> Locked:
+        """Every entry is derived again from its source, whatever this machine has installed."""
+        survey = self.surveyor()
+        if survey.drifts:
+            raise LockOutdated(survey.drifts)
+        drifts = []
+        for name, pin in survey.lock.items():
+            held = pin.provenance
+            found = self.resolver.resolve(name, held.request, survey.project.hosts, held).pin
+            if found != pin:
+                drifts.append(untrue(pin, found))
+        if drifts:
+            raise LockOutdated(drifts)
+        return Locked(survey.lock, survey.lock, {})

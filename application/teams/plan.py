@@ -1,0 +1,98 @@
+"""Work out what `sync` must do, and get every byte that it needs. Nothing changes yet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from plugbay.application.inventory import Inventory
+from plugbay.application.prepare import Candidate
+from plugbay.application.teams.resolve import Resolved, Resolver
+from plugbay.application.teams.survey import Survey
+from plugbay.domain.installs import Install
+from plugbay.domain.teams.drift import Drift, LockOutdated, Reason, left_over, obstacles, untrue
+from plugbay.domain.teams.lock import Lock, Pin
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    pin: Pin
+    before: Install | None
+    candidate: Candidate | None = None  # None when the pinned bytes are installed and sound
+
+    @property
+    def action(self) -> str:
+        if self.candidate is None:
+            return "unchanged"
+        if self.before is None:
+            return "installed"
+        return "refreshed" if self.before.current.tree == self.pin.tree else "updated"
+
+
+@dataclass(frozen=True, slots=True)
+class SyncPlan:
+    survey: Survey
+    steps: tuple[Step, ...]
+
+    @property
+    def lock(self) -> Lock:
+        return {step.pin.name: step.pin for step in self.steps}
+
+    @property
+    def removals(self) -> list[Install]:
+        return left_over(self.lock, self.survey.installs)
+
+    @property
+    def behind(self) -> list[Drift]:
+        """The plugins whose folders have moved on from the bytes that are kept."""
+        return [drift for drift in self.survey.drifts if drift.reason is Reason.FILES]
+
+
+@dataclass(frozen=True)
+class SyncPlanner:
+    resolver: Resolver
+    inventory: Inventory
+    frozen: bool = False
+    offline: bool = False
+
+    def __call__(self, survey: Survey, ready: Mapping[str, Resolved] = {}) -> SyncPlan:
+        """`ready` holds what this command has already read from its source."""
+        if blocking := obstacles(survey.drifts, frozen=self.frozen):
+            raise LockOutdated(blocking)
+        drifts = {drift.plugin: drift for drift in survey.drifts}
+        steps = []
+        for name in sorted(survey.project.plugins):
+            pin, before = survey.lock.get(name), survey.installs.get(name)
+            if pin and pin.is_for(survey.project.hosts) and self._is_in_place(pin, before):
+                steps.append(Step(pin, before))
+            else:
+                found = ready.get(name) or self._obtain(name, survey, drifts.get(name))
+                steps.append(Step(found.pin, before, found.candidate))
+        return SyncPlan(survey, tuple(steps))
+
+    def _is_in_place(self, pin: Pin, install: Install | None) -> bool:
+        if install is None or not pin.is_installed_as(install):
+            return False
+        return self.inventory.standing(install).valid
+
+    def _obtain(self, name: str, survey: Survey, drift: Drift | None) -> Resolved:
+        request, hosts = survey.project.plugins[name], survey.project.hosts
+        pin = survey.lock.get(name)
+        if pin is None:
+            return self.resolver.resolve(name, request, hosts)
+        moved_on = drift is not None and drift.reason is Reason.FILES
+        may_reuse = moved_on or self.offline or pin.fingerprint in self._found_true
+        found = self.resolver.from_store(pin, hosts) if may_reuse else None
+        if found is None and drift and moved_on:
+            raise LockOutdated([drift])
+        if found is None:
+            found = self.resolver.resolve(name, request, hosts, pin.provenance)
+        if not pin.agrees_with(found.pin):
+            raise LockOutdated([untrue(pin, found.pin)])
+        return found
+
+    @cached_property
+    def _found_true(self) -> frozenset[str]:
+        """The entries that an earlier sync checked, in any project, such as another clone."""
+        installs = self.inventory.records.installs()
+        revisions = (revision for each in installs for revision in (each.current, each.previous))
+        return frozenset(each.pinned.entry for each in revisions if each and each.pinned)

@@ -1,0 +1,76 @@
+"""Compare a project with its lock. It writes nothing and reaches no network."""
+
+from dataclasses import dataclass, replace
+
+from plugbay.application.inventory import Inventory
+from plugbay.application.ports.store import Trees
+from plugbay.application.ports.teams import Checkouts, TeamFiles
+from plugbay.application.prepare import Preparer, stand_in_for
+from plugbay.application.teams.leads import Lead, Leads
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.installs import Install
+from plugbay.domain.sources import Folder
+from plugbay.domain.teams.drift import Drift, lock_drift, machine_drift
+from plugbay.domain.teams.lock import Lock, Pin
+from plugbay.domain.teams.project import Project, is_local, no_project
+from plugbay.domain.trees import OPEN_RULES
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    project: Project
+    lock: Lock  # empty if there is no such file
+    installs: dict[str, Install]  # the project's, by id
+    drifts: list[Drift]  # of the lock
+
+    @property
+    def differences(self) -> list[Drift]:
+        """Those of the lock, then those of this machine."""
+        return [*self.drifts, *machine_drift(self.lock, self.installs)]
+
+    def answered_by(self, lock: Lock) -> "Survey":
+        """With a lock that was just made from it."""
+        return replace(self, lock=lock, drifts=[])
+
+
+@dataclass(frozen=True, slots=True)
+class Surveyor:
+    files: TeamFiles
+    inventory: Inventory
+    leads: Leads
+    checkouts: Checkouts
+    trees: Trees
+    preparer: Preparer
+
+    def __call__(self) -> Survey:
+        project = self.files.project()
+        if project is None:
+            raise no_project(self.inventory.project.root)
+        return self.of(project, self.files.lock() or {})
+
+    def of(self, project: Project, lock: Lock) -> Survey:
+        asked = project.plugins
+        local = [pin for name, pin in lock.items() if asked.get(name) == pin.provenance.request]
+        local = [pin for pin in local if is_local(pin.provenance.request)]
+        locations = (*asked.values(), *(pin.provenance.origin for pin in local))
+        self.checkouts.survey(each.path for each in locations if isinstance(each, Folder))
+        changed = [pin.name for pin in local if not self._still_gives(pin)]
+        installs = {each.id: each for each in self.inventory.installs(self.inventory.project)}
+        return Survey(project, lock, installs, lock_drift(project, lock, changed))
+
+    def _still_gives(self, pin: Pin) -> bool:
+        held = pin.provenance
+        try:
+            lead = self.leads.follow(pin.name, held.request, held)
+            if lead.provenance != held or not isinstance(held.origin, Folder):
+                return lead.provenance == held
+            return self._holds(held.origin, lead, pin.tree)
+        except PlugbayError:  # `lock` will say why
+            return False
+
+    def _holds(self, origin: Folder, lead: Lead, tree: str) -> bool:
+        folder, view = self.checkouts.absolute(origin.path), self.checkouts.view(origin.path)
+        if self.trees.digest(folder, OPEN_RULES, {}, view).digest == tree:
+            return True
+        added = lead.stand_in and stand_in_for(self.preparer.read(folder), lead.stand_in)
+        return bool(added) and self.trees.digest(folder, OPEN_RULES, added, view).digest == tree

@@ -1,0 +1,100 @@
+"""How a project's file, its lock, its folders and its installs can disagree."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.installs import Install
+from plugbay.domain.teams.lock import Lock, Pin
+from plugbay.domain.teams.project import Project, Request, described
+from plugbay.domain.trees import listed
+
+
+class Reason(StrEnum):
+    # Of the lock, which `lock` puts right
+    UNLOCKED = "unlocked"
+    DROPPED = "dropped"
+    SOURCE = "source-changed"
+    HOSTS = "hosts-changed"
+    FILES = "files-changed"
+    UNTRUE = "entry-untrue"
+    # Of this machine, which `sync` puts right
+    UNSYNCED = "unsynced"
+    LEFT_OVER = "left-over"
+
+
+class Drift(NamedTuple):
+    plugin: str
+    reason: Reason
+    detail: str  # completes a sentence about the plugin
+
+    def __str__(self) -> str:
+        return f"`{self.plugin}` {self.detail}"
+
+    @property
+    def remedy(self) -> str:
+        of_machine = self.reason in (Reason.UNSYNCED, Reason.LEFT_OVER)
+        return "plugbay sync" if of_machine else "plugbay lock"
+
+
+def lock_drift(project: Project, lock: Lock, changed_files: Iterable[str] = ()) -> list[Drift]:
+    """At most one per plugin, the gravest. `changed_files` names local plugins that were edited."""
+    found = {
+        name: Drift(name, Reason.FILES, "has files that differ from the locked ones")
+        for name in changed_files
+    }
+    for name, request in project.plugins.items():
+        drift = _entry_drift(name, request, project.hosts, lock.get(name))
+        if drift and not (name in found and drift.reason is Reason.HOSTS):
+            found[name] = drift
+    for name in lock.keys() - project.plugins.keys():
+        found[name] = Drift(name, Reason.DROPPED, "is in the lock but not in plugbay.toml")
+    return sorted(found.values())
+
+
+def _entry_drift(
+    name: str, request: Request, hosts: Sequence[str], pin: Pin | None
+) -> Drift | None:
+    if pin is None:
+        return Drift(name, Reason.UNLOCKED, "is in plugbay.toml but not in the lock")
+    if (locked := pin.provenance.request) != request:
+        detail = f"is locked to {described(locked)}, but plugbay.toml asks for {described(request)}"
+        return Drift(name, Reason.SOURCE, detail)
+    if not pin.is_for(hosts):
+        return Drift(name, Reason.HOSTS, "is locked for other hosts than plugbay.toml lists")
+    return None
+
+
+def obstacles(drifts: Iterable[Drift], *, frozen: bool) -> list[Drift]:
+    """`sync` may add and drop pins, but only `lock` moves one to another source."""
+    return [drift for drift in drifts if frozen or drift.reason is Reason.SOURCE]
+
+
+def untrue(claimed: Pin, found: Pin) -> Drift:
+    keys = ", ".join(f"`{key}`" for key in claimed.differs_in(found))
+    return Drift(claimed.name, Reason.UNTRUE, f"differs from its source in {keys}")
+
+
+def left_over(lock: Lock, installs: Mapping[str, Install]) -> list[Install]:
+    """What `sync` once installed and the lock no longer has. Installs made by hand are not its."""
+    return [each for name, each in installs.items() if each.current.pinned and name not in lock]
+
+
+def machine_drift(lock: Lock, installs: Mapping[str, Install]) -> Iterator[Drift]:
+    for name, pin in lock.items():
+        if not pin.is_installed_as(installs.get(name)):
+            state = "is not installed as locked" if name in installs else "is not installed"
+            yield Drift(name, Reason.UNSYNCED, state)
+    for install in left_over(lock, installs):
+        yield Drift(install.id, Reason.LEFT_OVER, "is installed but no longer in the lock")
+
+
+class LockOutdated(PlugbayError):
+    def __init__(self, drifts: Sequence[Drift]) -> None:
+        super().__init__(
+            "lock-outdated",
+            f"plugbay.lock is out of date: {listed(tuple(drifts))}",
+            hint="Nothing was changed. Run `plugbay lock`, and read its diff before you commit it.",
+        )
+        self.drifts = tuple(drifts)

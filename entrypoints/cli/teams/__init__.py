@@ -1,0 +1,1 @@
+"""`add`, `remove`, `lock` and `sync`."""

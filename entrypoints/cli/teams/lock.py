@@ -1,0 +1,44 @@
+"""`plugbay lock`."""
+
+import click
+
+from plugbay.application.teams.lock import Locked
+from plugbay.cli import output
+from plugbay.cli.framework import command
+from plugbay.cli.store import services
+from plugbay.container.teams import team_services
+from plugbay.render import locks as render
+
+
+@command(
+    "lock",
+    usage="[--upgrade [<name>...]] [--check] [--json]",
+    example="plugbay lock\nplugbay lock --upgrade notes\nplugbay lock --check",
+)
+@click.argument("names", nargs=-1)
+@click.option("--upgrade", is_flag=True, help="Move these plugins, or all, to their refs' commits.")
+@click.option(
+    "--check", is_flag=True, help="Write nothing. Fail unless the lock is true and whole."
+)
+def lock(names: tuple[str, ...], upgrade: bool, check: bool, as_json: bool) -> None:
+    """Pin each plugin of plugbay.toml in plugbay.lock. It installs and runs nothing."""
+    if names and not upgrade:
+        raise click.UsageError(f"unexpected argument `{names[0]}`")
+    if upgrade and check:
+        raise click.UsageError("lock --check cannot be combined with --upgrade")
+    with services() as store:
+        locker = team_services(store).locker()
+        locked = locker.check() if check else locker.write((names or None) if upgrade else ())
+    if as_json:
+        output.document(render.locked_json(locked))
+        return
+    show_changes(locked)
+    output.row(*render.summary_row(locked))
+    if locked.changes:
+        output.hint("Apply it with `plugbay sync`, and commit plugbay.lock.")
+
+
+def show_changes(locked: Locked) -> None:
+    for row in render.change_rows(locked):
+        output.row(*row)
+    output.notes(render.warning_lines(locked))
