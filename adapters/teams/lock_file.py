@@ -9,7 +9,6 @@ from pydantic import Field
 from plugbay.adapters.teams.project_file import plugin_keys, request_in
 from plugbay.adapters.teams.toml_file import Table, TomlFile
 from plugbay.domain.json_value import Json, as_list
-from plugbay.domain.sources import Repository
 from plugbay.domain.teams.lock import COMMIT_PATTERN, LOCK_VERSION, Lock, Pin, Provenance
 from plugbay.domain.teams.project import Offered, catalog_at
 
@@ -66,14 +65,11 @@ def _provenance(file: TomlFile, table: PinTable, keys: tuple[str, str]) -> Prove
         origin = request_in(file, table.origin, {}, *keys, "origin")
     if isinstance(origin, Offered):
         raise file.fault(keys, f"`{keys[1]}` has no `origin`", _RESTORE)
-    # Without its commit, a pin would follow the ref.
-    for location, commit in (
-        (origin, table.commit),
-        (next(iter(catalogs.values()), None), table.catalog_commit),
-    ):
-        if isinstance(location, Repository) and commit is None:
-            raise file.fault(keys, f"`{keys[1]}` has no commit for {location}", _RESTORE)
-    return Provenance(request, origin, table.commit, table.catalog_commit, table.entry_digest)
+    found = Provenance(request, origin, table.commit, table.catalog_commit, table.entry_digest)
+    for repository, commit in found.commits:
+        if commit is None:  # the pin would follow the ref
+            raise file.fault(keys, f"`{keys[1]}` has no commit for {repository}", _RESTORE)
+    return found
 
 
 def lock_text(lock: Lock) -> str:

@@ -34,6 +34,13 @@ class Provenance:
     catalog_commit: str | None = None
     entry_digest: str | None = None  # of a remote plugin's entry in a catalog that has no commit
 
+    @property
+    def commits(self) -> list[tuple[Repository, str | None]]:
+        """Each repository on the way, with its pinned commit."""
+        catalog = self.request.catalog if isinstance(self.request, Offered) else None
+        pinned = ((catalog, self.catalog_commit), (self.origin, self.commit))
+        return [(where, commit) for where, commit in pinned if isinstance(where, Repository)]
+
 
 @dataclass(frozen=True, slots=True)
 class Pin:
