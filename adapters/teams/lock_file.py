@@ -20,7 +20,7 @@ Commit = Annotated[str, Field(pattern=f"^{COMMIT_PATTERN}$")]
 
 class LockTable(Table):
     version: int = Field(ge=1)
-    plugins: dict[str, Any] = {}
+    plugins: dict[str, Any] = Field({})
 
 
 class PinTable(Table):
@@ -33,7 +33,7 @@ class PinTable(Table):
     commit: Commit | None = None
     digest: str = Field(pattern=r"^sha256:[0-9a-f]{64}$")
     hosts: list[str]
-    unsupported: list[str] = []
+    unsupported: list[str] = Field([])
     runs: list[str]
 
 

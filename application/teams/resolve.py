@@ -55,7 +55,7 @@ class Resolver:
         return resolved
 
     def from_store(self, pin: Pin, hosts: Sequence[str]) -> Resolved | None:
-        """From a sound copy of the pinned bytes. Where they came from is taken on the lock's word."""
+        """From a sound copy of the pinned bytes. Their origin is taken on trust."""
         copy = self.inventory.records.copy(pin.name, pin.tree)
         if copy is None or self.inventory.copies.edits(copy):
             return None
