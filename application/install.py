@@ -51,13 +51,8 @@ class Installed:
 
     @property
     def warning(self) -> str | None:
-        old, new = (self.before or self.install).current.profile, self.install.current.profile
-        family = f"manifest family changed from {old.family} to {new.family}"
-        return joined(
-            self.standing.warning,
-            *self.candidate.warnings,
-            f"{family}; capabilities were revalidated" if old.family != new.family else None,
-        )
+        surprises = (self.before or self.install).current.surprises(self.install.current)
+        return joined(self.standing.warning, *self.candidate.warnings, *surprises)
 
 
 @dataclass(frozen=True, slots=True)

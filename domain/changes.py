@@ -3,9 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import unified_diff
+from itertools import islice, takewhile
 from typing import NamedTuple
 
+from plugbay.domain import limits
 from plugbay.domain.trees import Tree, TreeFile, path_bytes
+
+_CONTEXT = 3
 
 
 class Change(NamedTuple):
@@ -61,11 +65,32 @@ def patch(change: FileChange, old: bytes | None, new: bytes | None) -> Iterator[
         yield f"Files {before} and {after} differ, and are too large to show"
     elif b"\0" in old or b"\0" in new:
         yield f"Binary files {before} and {after} differ"
-    else:
-        for line in unified_diff(_lines(old), _lines(new), before, after):
+    elif old != new:
+        yield from (f"--- {before}", f"+++ {after}")
+        for line in _hunks(_lines(old), _lines(new)):
             yield line.removesuffix("\n")
             if not line.endswith("\n"):
                 yield "\\ No newline at end of file"
+
+
+def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
+    """Matching is quadratic, so a long file gets one hunk, from its first change to its last."""
+    if len(old) + len(new) <= limits.MATCHED_LINES:
+        yield from islice(unified_diff(old, new, n=_CONTEXT), 2, None)
+        return
+    head = _in_common(old, new)
+    tail = _in_common(old[head:][::-1], new[head:][::-1])
+    start = max(0, head - _CONTEXT)
+    lead, trail = old[start:head], old[len(old) - tail :][:_CONTEXT]
+    gone, come = old[head : len(old) - tail], new[head : len(new) - tail]
+    sizes = (len(lead) + len(middle) + len(trail) for middle in (gone, come))
+    yield "@@ -{} +{} @@\n".format(*(f"{start + bool(size)},{size}" for size in sizes))
+    for mark, lines in ((" ", lead), ("-", gone), ("+", come), (" ", trail)):
+        yield from (mark + line for line in lines)
+
+
+def _in_common(one: list[str], other: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _modes(change: FileChange) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """An installed plugin: what the store records about it, and whether it is in force."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -77,6 +77,14 @@ class Revision:
         if isinstance(self.source, Listing):
             return "marketplace-user-added"
         return "native-local" if self.profile.family == "native" else "foreign-import"
+
+    def surprises(self, successor: "Revision") -> Iterator[str]:
+        """What changed that nobody who asked for an update would expect."""
+        old, new = self.profile.family, successor.profile.family
+        if old != new:
+            yield f"manifest family changed from {old} to {new}; capabilities were revalidated"
+        if self.source == successor.source and self.location != successor.location:
+            yield f"it now comes from {successor.location}, not from {self.location}"
 
 
 @dataclass(frozen=True, slots=True)

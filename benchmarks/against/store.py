@@ -15,6 +15,12 @@ def run(bench: Bench) -> None:
         ours.reset()
         ours.run("plugbay", "plugins", "marketplace", "add", catalog["name"], bench.marketplace)
 
+    def install_ours() -> None:
+        # Claude Code itself refuses one of them.
+        shown = ours.run("plugbay", "plugins", "install", "--host=claude", *targets, exits=(0, 1))
+        if shown.count("installed\t") < len(targets) - 1:
+            raise SystemExit(f"too few plugins were installed:\n{shown}")
+
     def prepare_codex() -> None:
         codex.reset()
         codex.run("codex", "plugin", "marketplace", "add", bench.marketplace)
@@ -22,7 +28,7 @@ def run(bench: Bench) -> None:
     compare(
         Work(
             f"`plugins install`, {len(names)} plugins",
-            lambda: ours.run("plugbay", "plugins", "install", "--host", "claude", *targets),
+            install_ours,
             prepare_ours,
         ),
         Work(
@@ -35,7 +41,7 @@ def run(bench: Bench) -> None:
     )
     claude.run("claude", "plugin", "marketplace", "add", bench.marketplace)
     for target in targets:
-        claude.run("claude", "plugin", "install", target)
+        claude.run("claude", "plugin", "install", target, exits=(0, 1))
     compare(
         Work(
             f"`plugins list --json`, {len(names)} installed",

@@ -116,6 +116,7 @@ def _capability_diagnostics(verified: Verified) -> list[dict[str, str | None]]:
 def _review_json(review: Review, standing: Standing) -> Shown:
     modified = {
         "code": "modified_definition_hash",
+        "stable_id": review.stable_id,
         "message": f"runtime capability `{review.stable_id}` is inactive: "
         "definition hash changed and needs review",
     }

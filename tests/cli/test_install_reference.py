@@ -6,7 +6,8 @@ from collections import Counter
 
 from plugbay.cli.root import run
 from tests.cli.test_validate_foreign import VALID
-from tests.support.packages import write
+from tests.support.packages import NATIVE, native_manifest, write
+from tests.support.store import inspected
 
 PACKAGE = "bacc26ede05bf8aa08c888ddacf24540f757fb51f5248927df265bdcd41ea62c"
 MANIFEST = "b0cf4aec5eb6cef64aae6e93804589aa574704b638ea53922dc6f329ccdf7b78"
@@ -78,6 +79,25 @@ def test_a_claude_package_with_a_hook_and_a_server(plugbay):
         r"\nruntime-capability\tplugin:claude-notes:mcp_server:notes-index\tstatus=review_needed\n",
         plugbay.ok("plugins", "inspect", "claude-notes").out,
     )
+
+
+def test_a_plugin_with_only_a_server(plugbay):
+    server = {"id": "forecast", "command": ["serve"]}
+    root = write(plugbay.cwd, {NATIVE: native_manifest("forecast-tools", mcpServers=[server])})
+    stable_id = "plugin:forecast-tools:mcp_server:forecast"
+    plugbay.ok("plugins", "install", root)
+    assert plugbay.ok("plugins", "inspect", "forecast-tools").rows[1:] == [
+        ["warning", "third-party plugin: MCP servers require review before activation"],
+        ["runtime-capability", stable_id, "status=review_needed"],
+    ]
+    plugbay.ok("plugins", "approve", stable_id)
+    plugbay.ok("plugins", "install", write(root, {"README": "changed"}))
+    assert inspected(plugbay, "forecast-tools")["runtime_capabilities"][0]["diagnostic"] == {
+        "code": "modified_definition_hash",
+        "stable_id": stable_id,
+        "message": f"runtime capability `{stable_id}` is inactive: "
+        "definition hash changed and needs review",
+    }
 
 
 def test_a_rejected_server_blocks_the_install(plugbay):

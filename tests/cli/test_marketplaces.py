@@ -117,6 +117,18 @@ def test_a_snapshot_holds_until_it_is_updated(plugbay):
     plugbay.ok("plugins", "install", "demo@team")
 
 
+def test_an_update_says_when_the_entry_points_elsewhere(plugbay):
+    add(plugbay, write(plugbay.cwd, catalog(demo="./demo") | under("demo", native_files())))
+    plugbay.ok("plugins", "install", "demo@team")
+    fork = {CLAUDE: {"name": "demo"}, "skills/a/SKILL.md": skill("a")}
+    write(plugbay.cwd, catalog(demo="./fork") | under("fork", fork))
+    assert plugbay.ok("plugins", "update", "demo").rows[1][1].split("; ") == [
+        "manifest family changed from native to claude-compatible",
+        "capabilities were revalidated",
+        f"it now comes from {plugbay.cwd}/fork, not from {plugbay.cwd}/demo",
+    ]
+
+
 def test_a_lost_snapshot_is_reported_and_can_be_taken_again(plugbay):
     add(plugbay, write(plugbay.cwd, catalog()))
     shutil.rmtree(plugbay.store / "plugins/marketplaces")

@@ -48,8 +48,12 @@ def test_outdated_and_diff_change_nothing(plugbay, changed):
     assert contents(plugbay.store) == before
 
 
-def test_the_diff_is_a_patch_that_git_applies(plugbay, changed, tmp_path):
-    write(changed, {"new.sh": "#!/bin/sh", "empty": ""})
+def test_the_diff_is_a_patch_that_git_applies(plugbay, tmp_path):
+    long = "".join(f"{number}\n" for number in range(5000))
+    write(plugbay.cwd / "demo", {"middle": long, "end": long})
+    changed = write(installed(plugbay), native_files(script="\texit 2"))
+    write(changed, {"middle": long.replace("\n2500\n", "\nchanged\n"), "end": f"{long}more"})
+    write(changed, {"new.sh": "#!/bin/sh", "empty": "", "new and long": long})
     (changed / "skills/greet/SKILL.md").chmod(0o755)
     old = shutil.copytree(copy_of(plugbay), tmp_path / "old")
     patch = plugbay.ok("plugins", "diff", "demo").out
