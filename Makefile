@@ -44,6 +44,5 @@ bench: env hosts peers
 	$(BIN)/python -m benchmarks $(ONLY)
 
 peers: $(BIN)/uv
-	npm install --prefix .peers --no-save --no-audit --no-fund --loglevel error agnix
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .peers/python
-	$(BIN)/uv pip install --quiet --python .peers/python --compile-bytecode skillsaw apm-cli
+	$(BIN)/uv pip install --quiet --python .peers/python --compile-bytecode agnix skillsaw apm-cli

@@ -20,7 +20,6 @@ TOOL_FOLDERS = (
     PROJECT / ".peers" / "plugbay" / "bin",
     Path(sys.executable).parent,
     PROJECT / ".hosts" / "node_modules" / ".bin",
-    PROJECT / ".peers" / "node_modules" / ".bin",
     PROJECT / ".peers" / "python" / "bin",
 )
 
