@@ -81,5 +81,5 @@ class Verifier:
         self, key: InstallKey, revision: Revision, also_for: Iterable[str] = ()
     ) -> tuple[str, ...]:
         """The hosts whose declarations a review covers: installed for, or deployed to."""
-        deployed = {deployment.host for deployment in self.records.deployments(key)}
+        deployed = {row.host for row in self.records.deployments(key.plugin) if row.install == key}
         return tuple(dict.fromkeys([*revision.hosts, *sorted(deployed.union(also_for))]))

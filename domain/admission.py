@@ -2,7 +2,7 @@
 
 from plugbay.domain.assessment import Assessment, Summary
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.hosts import host_named
+from plugbay.domain.hosts import DEPLOY_HOSTS, host_named
 from plugbay.domain.hosts.muse.release import RELEASES
 from plugbay.domain.package import Package
 
@@ -10,7 +10,13 @@ _INCOMPATIBLE = "incompatible-plugin-package"
 
 
 def admit(package: Package, host: str) -> Assessment:
-    return host_named(host).assess(package)
+    """For a host that Plugbay deploys to, the package is judged as it would be once translated."""
+    if host not in DEPLOY_HOSTS:
+        return host_named(host).assess(package)
+    from plugbay.domain.translation.selection import select
+    from plugbay.domain.translation.targets import TARGETS
+
+    return select(package, TARGETS[host]).assessment()
 
 
 def follows_links(host: str) -> bool:

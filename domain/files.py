@@ -1,7 +1,7 @@
 """What the rules know about a package's files. Paths are relative to its root, with `/`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -57,6 +57,12 @@ def contained(written: str) -> str | None:
 
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, nearest first, short of the root."""
+    while path := path.rpartition("/")[0]:
+        yield path
 
 
 def path_arguments(argv: Sequence[str]) -> list[int]:

@@ -164,17 +164,6 @@ class Standing:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Deployment:
-    """That a host was given an install. Its copy is kept for as long as this record is."""
-
-    host: str
-    scope: Scope  # where the host loads it
-    install: InstallKey
-    tree: str
-    details: JsonObject
-
-
 def joined(*warnings: str | None) -> str | None:
     return "; ".join(filter(None, warnings)) or None
 

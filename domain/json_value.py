@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import TypeAlias
 
@@ -41,6 +41,17 @@ def strings_in(value: Json) -> Iterator[str]:
     elif isinstance(value, Sequence):
         for member in value:
             yield from strings_in(member)
+
+
+def with_strings(value: Json, edit: Callable[[str], str]) -> Json:
+    """The value with each string in it edited. Keys stay."""
+    if isinstance(value, str):
+        return edit(value)
+    if isinstance(value, Mapping):
+        return {key: with_strings(member, edit) for key, member in value.items()}
+    if isinstance(value, Sequence):
+        return [with_strings(member, edit) for member in value]
+    return value
 
 
 def as_text(value: Json) -> str | None:

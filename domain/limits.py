@@ -58,3 +58,8 @@ SERVER_STDERR_BYTES = 4 * KIB  # the tail that a failure shows
 
 # A project's own files: `plugbay.toml` and `plugbay.lock`
 PROJECT_FILE_BYTES = 2 * MIB
+
+# Deploying
+HOST_SECONDS = 300  # for one command or request
+HOST_SETTINGS_BYTES = 16 * MIB
+HOST_MESSAGE_CHARACTERS = 2000  # the tail that a failure shows

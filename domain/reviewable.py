@@ -15,6 +15,15 @@ class ReviewKind(StrEnum):
     MCP_SERVER = "mcp_server"
     AGENT_DEFINITION = "agent_definition"
     INVOCATION_PREAPPROVAL = "invocation_preapproval"
+    # Only hosts other than Muse have these.
+    INLINE_SHELL = "inline_shell"
+    LSP_SERVER = "lsp_server"
+    MONITOR = "monitor"
+    EXECUTABLES = "executables"
+    WORKFLOW = "workflow"
+    SETTINGS = "settings"
+    INSTALL_SCRIPT = "install_script"
+    WIDENING = "widening"  # the host cannot keep a restriction that the author set
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,6 +46,11 @@ class Copy:
     root: str
     tree: Tree
 
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """Those of its files, absolute."""
+        return tuple(f"{self.root}/{file.path}" for file in self.tree.files)
+
 
 class Form(NamedTuple):
     """How a file on disk enters a tree."""

@@ -4,10 +4,11 @@ import json
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+from plugbay.domain.deployments import Build, Deployment, HookSlot, Mode, Outcome, Place
 from plugbay.domain.installs import Finding, Install, Pinned, Profile, Revision
-from plugbay.domain.scopes import Scope
+from plugbay.domain.scopes import InstallKey, Scope
 from plugbay.domain.sources import Folder, Listing, PluginSource, Repository
-from plugbay.domain.trees import Tree, TreeFile
+from plugbay.domain.trees import Copy, Tree, TreeFile
 
 
 def encode(value: object) -> str:
@@ -65,3 +66,30 @@ def _revision_from(stored: dict[str, Any]) -> Revision:
         "pinned": pinned and Pinned(pinned[0], tuple(pinned[1])),
     }
     return Revision(**stored | parts)
+
+
+def deployment_from(stored: dict[str, Any]) -> Deployment:
+    place, (scope, plugin) = stored["place"], stored["install"]
+    parts: dict[str, Any] = {
+        "place": Place(place["host"], Scope(**place["scope"]), place["home"]),
+        "install": InstallKey(Scope(**scope), plugin),
+        "mode": Mode(stored["mode"]),
+        "builds": tuple(map(_build_from, stored["builds"])),
+    }
+    return Deployment(**stored | parts)
+
+
+def _build_from(stored: dict[str, Any]) -> Build:
+    parts: dict[str, Any] = {
+        **{key: tuple(stored[key]) for key in ("asks", "granted", "vacant", "warnings")},
+        **{
+            key: Copy(stored[key]["root"], tree_from(stored[key]["tree"]))
+            for key in ("package", "profiles")
+        },
+        "outcomes": tuple(
+            Outcome(kind, id, name, tuple(awaits), reason)
+            for kind, id, name, awaits, reason in stored["outcomes"]
+        ),
+        "hooks": tuple(map(HookSlot._make, stored["hooks"])),
+    }
+    return Build(**stored | parts)

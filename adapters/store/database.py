@@ -36,8 +36,7 @@ CREATE TABLE decisions (
     FOREIGN KEY (plugin, scope) REFERENCES installs ON DELETE CASCADE);
 CREATE INDEX decisions_by_install ON decisions (plugin, scope);
 CREATE TABLE deployments (
-    plugin TEXT, host TEXT, scope BLOB, install_scope BLOB NOT NULL, tree TEXT NOT NULL,
-    details TEXT NOT NULL,
+    plugin TEXT, host TEXT, scope BLOB, tree TEXT NOT NULL, record TEXT NOT NULL,
     PRIMARY KEY (plugin, host, scope),
     FOREIGN KEY (plugin, tree) REFERENCES copies);
 CREATE TABLE marketplaces (name TEXT, scope BLOB, record TEXT NOT NULL, PRIMARY KEY (name, scope));

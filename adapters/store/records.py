@@ -1,14 +1,21 @@
 """Installs, decisions, copies, deployments and workspace trust, as rows."""
 
-import json
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from plugbay.adapters.store.codec import encode, install_from, key_bytes, key_text, tree_from
+from plugbay.adapters.store.codec import (
+    deployment_from,
+    encode,
+    install_from,
+    key_bytes,
+    key_text,
+    tree_from,
+)
 from plugbay.adapters.store.database import Database
-from plugbay.domain.installs import STORABLE_ID, Deployment, Install
+from plugbay.domain.deployments import Deployment, Place
+from plugbay.domain.installs import STORABLE_ID, Install
 from plugbay.domain.scopes import USER, InstallKey, Scope
 from plugbay.domain.trees import Copy
 
@@ -121,25 +128,22 @@ class SqliteRecords:
         condition, *values = _of_plugin(plugin)
         self._db.write(f"DELETE FROM copies WHERE {condition} AND NOT {_NEEDED}", *values)
 
-    def deployments(self, key: InstallKey | None = None) -> Sequence[Deployment]:
-        condition = "plugin = ? AND install_scope = ?" if key else "TRUE"
-        query = f"SELECT * FROM deployments WHERE {condition} ORDER BY plugin, host, scope"
-        rows = self._db.rows(query, *(_values(key) if key else ()))
-        return [
-            Deployment(
-                host, _scope(scope), InstallKey(_scope(owner), plugin), tree, json.loads(rest)
-            )
-            for plugin, host, scope, owner, tree, rest in rows
-        ]
+    def deployments(
+        self, plugin: str | None = None, place: Place | None = None
+    ) -> Sequence[Deployment]:
+        if plugin is not None and not STORABLE_ID.fullmatch(plugin):
+            return []
+        condition, *values = _of_plugin(plugin)
+        if place:
+            condition += " AND host = ? AND scope = ?"
+        where = (place.host, key_bytes(place.scope.root)) if place else ()
+        query = f"SELECT record FROM deployments WHERE {condition} ORDER BY plugin, host, scope"
+        rows = self._db.rows(query, *values, *where)
+        return [self._db.decoded(record, deployment_from) for (record,) in rows]
 
     def save_deployment(self, deployment: Deployment) -> None:
-        self._db.write(
-            "INSERT OR REPLACE INTO deployments VALUES (?, ?, ?, ?, ?, ?)",
-            *_place(deployment),
-            key_bytes(deployment.install.scope.root),
-            deployment.tree,
-            encode(deployment.details),
-        )
+        statement = "INSERT OR REPLACE INTO deployments VALUES (?, ?, ?, ?, ?)"
+        self._db.write(statement, *_place(deployment), deployment.tree, encode(deployment))
 
     def forget_deployment(self, deployment: Deployment) -> None:
         statement = "DELETE FROM deployments WHERE plugin = ? AND host = ? AND scope = ?"
@@ -170,11 +174,7 @@ def _values(key: InstallKey) -> tuple[str, bytes]:
 
 
 def _place(deployment: Deployment) -> tuple[str, str, bytes]:
-    return deployment.install.plugin, deployment.host, key_bytes(deployment.scope.root)
-
-
-def _scope(stored: bytes) -> Scope:
-    return Scope(key_text(stored))
+    return deployment.install.plugin, deployment.host, key_bytes(deployment.place.scope.root)
 
 
 def _among(scopes: Sequence[Scope]) -> tuple[object, ...]:

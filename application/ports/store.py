@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Protocol
 
-from plugbay.domain.installs import Deployment, Install
+from plugbay.domain.deployments import Deployment, Place
+from plugbay.domain.installs import Install
 from plugbay.domain.scopes import InstallKey, Scope
 from plugbay.domain.trees import Copy, Edit, Tree, TreeRules, View
 
@@ -53,7 +54,9 @@ class Records(Protocol):
 
     def needed_roots(self, plugin: str | None = None) -> frozenset[str]: ...
 
-    def deployments(self, key: InstallKey | None = None) -> Sequence[Deployment]: ...
+    def deployments(
+        self, plugin: str | None = None, place: Place | None = None
+    ) -> Sequence[Deployment]: ...
 
     def save_deployment(self, deployment: Deployment) -> None:
         """There is one per host, scope and plugin id."""

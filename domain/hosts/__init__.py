@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from plugbay.domain.package import Package
 
 DEFAULT_HOST = "muse"
+DEPLOY_HOSTS = ("claude", "codex")  # those that `deploy` can give a plugin to
 
 # Each host's name, then the module and attribute that hold its rules.
 HOST_RULES = {

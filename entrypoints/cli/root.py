@@ -18,6 +18,8 @@ COMMANDS = {
     "plugins": Listed("plugins:plugins", "Validate, install, review and update plugins."),
     "skills": Listed("skills:skills", "Validate a skill on its own."),
     "lock": Listed("teams.lock:lock", "Pin the project's plugins in plugbay.lock."),
+    "deploy": Listed("deploy:deploy", "Give installed plugins to Claude Code or Codex."),
+    "undeploy": Listed("deploy:undeploy", "Take plugins back from Claude Code or Codex."),
     "trust": Listed("trust:trust", "Let a project have plugins of its own."),
     "codex-conformance": Listed(
         "conformance:conformance", "Check that Codex's subagents ran on their pinned models."

@@ -48,10 +48,20 @@ def _now() -> str:
     return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
 
 
-def _nothing_deployed(changed: Sequence[InstallKey]) -> None: ...
+def _reconciler(store: "StoreServices") -> Reconciler:
+    """Most commands touch no deployment, and then import nothing of deploying."""
+
+    def reconcile(changed: Sequence[InstallKey]) -> None:
+        if any(store.records().deployments(key.plugin) for key in changed):
+            from plugbay.container.deploy import deploy_services
+
+            deploy_services(store).reconciler()(changed)
+
+    return reconcile
 
 
 class StoreServices(containers.DeclarativeContainer):
+    __self__: providers.Self["StoreServices"] = providers.Self()
     layout = providers.Dependency(Layout)
     project = providers.Dependency(Scope)
     database = providers.Dependency(Database)
@@ -66,7 +76,7 @@ class StoreServices(containers.DeclarativeContainer):
     snapshots = providers.Singleton(SnapshotFolders, database, scratch)
     paths = providers.Singleton(LocalPaths)
     git = providers.Singleton(GitRepositories, scratch, observer)
-    reconciler: providers.Provider[Reconciler] = providers.Object(_nothing_deployed)
+    reconciler: providers.Provider[Reconciler] = providers.Singleton(_reconciler, __self__)
 
     inventory = providers.Singleton(Inventory, records, copies, project)
     verifier = providers.Singleton(Verifier, inventory, records, copies, trees, reader)

@@ -18,3 +18,8 @@ def claude(plugbay, model):
 @pytest.fixture
 def codex(plugbay, model):
     return Codex(plugbay, model)
+
+
+@pytest.fixture(params=["claude", "codex"])
+def host(request):
+    return request.getfixturevalue(request.param)

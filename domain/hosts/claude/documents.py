@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from plugbay.domain.components import Components, Document, Source
 from plugbay.domain.diagnostics import Severity
-from plugbay.domain.files import Kind
+from plugbay.domain.files import Kind, ancestors
 from plugbay.domain.hosts.claude import facts, front_matter
 from plugbay.domain.hosts.ledger import Ledger, steps_below
 from plugbay.domain.package import Package, Plugin
@@ -92,7 +92,7 @@ def _drop_deep_skills(components: Components, ledger: Ledger) -> None:
             continue
         owners = {skill.file.parent for skill in source.items} - {source.entry.path}
         for skill in source.items:
-            if not owners.isdisjoint(_ancestors(skill.file.parent)):
+            if not owners.isdisjoint(ancestors(skill.file.parent)):
                 ledger.pass_over([skill])  # a template or an example inside another skill
             elif not ledger.is_settled(skill):
                 reason = "it reads either a folder's own SKILL.md or those one level below"
@@ -109,7 +109,7 @@ def _commands(source: Source[Document], ledger: Ledger) -> Iterator[tuple[str, D
         if not source.entry or source.entry == file:
             if not source.entry or file.name.endswith(".md"):
                 yield command.id, command
-        elif not whole.isdisjoint(_ancestors(file.parent if is_folder else file.path)):
+        elif not whole.isdisjoint(ancestors(file.parent if is_folder else file.path)):
             ledger.pass_over([command])
         else:
             yield ":".join([*(folders[:-1] if is_folder else folders), command.id]), command
@@ -122,8 +122,3 @@ def _unlinked(kind: str, source: Source[Document], ledger: Ledger) -> Iterator[D
             ledger.drop(kind, document, reason, "Replace the link with a copy.")
         else:
             yield document
-
-
-def _ancestors(path: str) -> Iterator[str]:
-    while path := path.rpartition("/")[0]:
-        yield path

@@ -21,10 +21,10 @@ _OPTIONS = {
     "url": servers.URL,
     "headers": TEXT_MAP,
 }
-_HANDLER = expect.by_type(
+HANDLER = expect.by_type(
     {type: record(_OPTIONS, required=keys) for type, keys in facts.HANDLER_TYPES.items()}
 )
-_GROUPS = array_of(record({"matcher": TEXT, "hooks": array_of(_HANDLER)}, required=["hooks"]))
+_GROUPS = array_of(record({"matcher": TEXT, "hooks": array_of(HANDLER)}, required=["hooks"]))
 _FILE = record({"description": TEXT, "hooks": expect.OBJECT})
 _GUARD_NOTE = f"; on {' and '.join(facts.GUARD_EVENTS)} that stops the whole plugin loading"
 _SHAPE_HINT = 'Write "<Event>": [{"hooks": [{"type": "command", "command": "..."}]}].'

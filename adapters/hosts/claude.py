@@ -1,0 +1,127 @@
+"""Registers plugins through Claude Code's command line."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from plugbay.adapters.hosts import programs
+from plugbay.adapters.hosts.json_edit import rewritten
+from plugbay.adapters.hosts.settings import Additions, json_at, save, text_of
+from plugbay.adapters.hosts.views import ClaudeView, member
+from plugbay.application.ports.hosts import Changes, Seen
+from plugbay.domain.deployments import HostState, Place, user_id_of
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.json_value import Json, as_list, as_object
+
+_HOST = "claude"
+_SWITCHES, _MARKETPLACES = "enabledPlugins", "extraKnownMarketplaces"
+
+
+class Claude(ClaudeView):
+    def require(self) -> None:
+        programs.find(_HOST)
+
+    def apply(self, place: Place, changes: Changes) -> Mapping[str, Seen | PlugbayError]:
+        state, failures = self.state(place), dict[str, PlugbayError]()
+        with self._editing(place) as switches:
+            if changes.register and not state.registered:
+                self._change(place, "marketplace", "add", self._marketplaces.folder(place))
+            for plugin in (*changes.register, *changes.unregister):
+                id = place.id_of(plugin)
+                try:
+                    if plugin in changes.register:
+                        self._register(place, id, state)
+                        switches[id] = plugin not in changes.keep_off
+                    else:
+                        self._unregister(place, id, state)
+                        switches[id] = None
+                except PlugbayError as error:
+                    failures[plugin] = error
+            for plugin, shadow in changes.shadow.items():
+                if plugin not in failures:
+                    switches[user_id_of(plugin)] = False if shadow else None
+            if changes.last and state.marketplace and not failures:
+                self._remove_marketplace(place, state)
+        return self._ask(place, [p for p in changes.register if p not in failures]) | failures
+
+    def _register(self, place: Place, id: str, state: HostState) -> None:
+        copy = state.copies.get(id)
+        if copy is not None:
+            answer = self._change(place, "update", id)
+            if as_object(answer).get("updateOutcome") == "updated":
+                return
+            # It copies a version once. Only without that copy does `install` make another.
+            if Path(copy).parent.parent.name == place.marketplace:
+                shutil.rmtree(copy, ignore_errors=True)
+        self._change(place, "install", id)
+
+    def _unregister(self, place: Place, id: str, state: HostState) -> None:
+        if id in state.copies and os.path.isdir(place.scope.root or "/"):
+            self._change(place, "uninstall", id, "--keep-data")
+
+    def _remove_marketplace(self, place: Place, state: HostState) -> None:
+        if state.registered:
+            self._change(place, "marketplace", "remove", place.marketplace)
+        else:
+            self._run(place, "marketplace", "remove", place.marketplace)
+
+    def _ask(self, place: Place, plugins: list[str]) -> dict[str, Seen | PlugbayError]:
+        rows = map(as_object, as_list(self._run(place, "list"))) if plugins else ()
+        by_id = {row.get("id"): row for row in rows if isinstance(row.get("id"), str)}
+        answers: dict[str, Seen | PlugbayError] = {}
+        for plugin in plugins:
+            row = by_id.get(place.id_of(plugin), {})
+            errors = tuple(map(str, as_list(row.get("errors"))))
+            if row.get("installPath"):
+                answers[plugin] = Seen(str(row["installPath"]), warnings=errors)
+            else:
+                answers[plugin] = programs.failed(_HOST, "plugin list", f"it omits `{plugin}`")
+        return answers
+
+    @contextmanager
+    def _editing(self, place: Place) -> Iterator[dict[str, bool | None]]:
+        """Claude Code reformats its settings. This puts the user's layout back.
+
+        It also sets the switches that are put in the yielded map; None deletes one.
+        """
+        path, switches = self.settings(place), dict[str, bool | None]()
+        if not os.path.isdir(place.scope.root or "/"):
+            yield switches
+            return
+        before, additions = text_of(path), Additions(self._marketplaces.folder(place))
+        additions.note_absent(path, place.folder)
+        additions.note(key for key in (_SWITCHES, _MARKETPLACES) if key not in json_at(path))
+        try:
+            yield switches
+        finally:
+            after = dict(json_at(path))
+            wanted = {**member(after, _SWITCHES), **switches}
+            after[_SWITCHES] = {id: value for id, value in wanted.items() if value is not None}
+            kept = {key: value for key, value in after.items() if value or key not in additions}
+            save(path, rewritten(before if before and before.strip() else "{}\n", kept))
+            additions.remove_if_empty(path, place.folder)
+
+    def _change(self, place: Place, *arguments: str) -> Json:
+        return self._run(
+            place, *arguments, "--scope", "local" if place.scope.is_project else "user"
+        )
+
+    def _run(self, place: Place, *arguments: str) -> Json:
+        env = dict(os.environ)
+        if place.home != self.home():
+            env[self.HOME_VARIABLE] = place.home
+        if place.home != self.home() and place.home == os.path.realpath(Path.home() / ".claude"):
+            del env[self.HOME_VARIABLE]  # setting it to the default would move `~/.claude.json`
+        is_there = os.path.isdir(place.scope.root)
+        cwd = place.scope.root if is_there else self._marketplaces.folder(place)
+        done = programs.run(_HOST, ["plugin", *arguments, "--json"], cwd, env)
+        answer: Json = None
+        with suppress(ValueError):
+            answer = json.loads(done.stdout)
+        if done.returncode or answer is None:
+            reason = as_object(answer).get("message") or done.stderr or done.stdout
+            raise programs.failed(_HOST, f"plugin {arguments[0]}", reason)
+        return answer

@@ -1,0 +1,181 @@
+"""The packages and profiles that we write, and how the disk compares with their records."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from plugbay.adapters.hosts.marketplace import MarketplaceFolders
+from plugbay.adapters.store.layout import Layout, writing
+from plugbay.adapters.store.scratch import Scratch
+from plugbay.application.ports.hosts import Staged
+from plugbay.application.ports.store import Copies, Trees
+from plugbay.domain.deployments import Build, Deployment, Drift, Place
+from plugbay.domain.trees import OPEN_RULES, Copy, changed_while_read
+
+if TYPE_CHECKING:
+    from plugbay.application.ports.packages import PackageSource
+    from plugbay.domain.translation.translation import Contents, Translation
+
+
+class DeployedFolders:
+    def __init__(
+        self,
+        layout: Layout,
+        scratch: Scratch,
+        marketplaces: MarketplaceFolders,
+        copies: Copies,
+        trees: Trees,
+    ) -> None:
+        self._layout = layout
+        self._scratch = scratch
+        self._marketplaces = marketplaces
+        self._copies = copies
+        self._trees = trees
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """On the store's folder, so that taking it writes nothing. It dies with its process."""
+        with writing(self._layout.plugins):
+            self._layout.create()
+        descriptor = os.open(self._layout.home, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)
+
+    def marketplace(self, place: Place) -> str:
+        return self._marketplaces.folder(place)
+
+    def contents(self, source: "PackageSource", copy: Copy) -> "Contents":
+        from plugbay.adapters.formats import writers
+
+        return writers.contents_of(source, [file.path for file in copy.tree.files])
+
+    def stage(self, translation: "Translation", copy: Copy) -> Staged:
+        from plugbay.adapters.formats import writers
+
+        package, profiles = self._scratch.path(), self._scratch.path()
+        with writing(self._layout.plugins):
+            writers.write_package(translation, copy.root, str(package))
+            for folder in copy.tree.empty_folders:
+                if "/" in folder or folder not in translation.target.locations.values():
+                    (package / folder).mkdir(parents=True, exist_ok=True)
+            profiles.mkdir()
+            for profile in translation.profiles:
+                (profiles / f"{profile.name}.toml").write_bytes(writers.toml_bytes(profile.fields))
+        staged = Staged(self._measured(package), self._measured(profiles))
+        approved = {file.path: file.sha256 for file in copy.tree.files}
+        for file in staged.package.tree.files:
+            if (
+                file.path in translation.kept
+                and approved[translation.kept[file.path]] != file.sha256
+            ):
+                raise changed_while_read(file.path)
+        return staged
+
+    def drift(self, deployment: Deployment) -> Drift:
+        """A file is edited only if it matches none of the builds that may have written it."""
+        matched: set[str] = set()
+        missing: set[str] = set()
+        differing: set[str] = set()
+        for each in deployment.builds:
+            for copy in _copies_of(each):
+                edits = {f"{copy.root}/{edit.path}": edit.what for edit in self._copies.edits(copy)}
+                matched.update(path for path in copy.paths if path not in edits)
+                for path, what in edits.items():
+                    (missing if what == "missing" else differing).add(path)
+        build = deployment.build
+        added = [path for path in _vacancies(build) if os.path.lexists(path)] if build else []
+        return Drift(
+            tuple(sorted(missing)),
+            tuple(sorted(differing - matched) + added),
+            tuple(_residue(build)) if build and build.hooks else (),
+        )
+
+    def strangers(self, wanted: Copy, owned: Sequence[Copy]) -> Sequence[str]:
+        ours = {path for copy in owned for path in copy.paths}
+        return [path for path in wanted.paths if path not in ours and os.path.lexists(path)]
+
+    def write(self, staged: Copy, root: str) -> None:
+        with writing(root):
+            if (
+                staged.tree.files
+                and not os.path.lexists(root)
+                and root.startswith(f"{self._layout.home}/")
+            ):
+                Path(root).parent.mkdir(parents=True, exist_ok=True)
+                os.rename(staged.root, root)
+                return
+            for edit in self._copies.edits(Copy(root, staged.tree)):
+                target = Path(root, edit.path)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                draft = target.with_name(f".{os.urandom(8).hex()}.tmp")  # on the same file system
+                shutil.copy(f"{staged.root}/{edit.path}", draft)
+                draft.replace(target)
+
+    def delete(self, old: Copy, kept: Copy | None, edited: Sequence[str]) -> None:
+        with writing(old.root):
+            for path in set(old.paths).difference(kept.paths if kept else (), edited):
+                Path(path).unlink(missing_ok=True)
+                _prune(Path(path).parent, Path(old.root))
+
+    def delete_package(self, root: str, edited: Sequence[str]) -> None:
+        if not any(path.startswith(f"{root}/") for path in edited):
+            self._scratch.discard(Path(root))
+            _prune(Path(root).parent, Path(root).parents[1])
+
+    def set_aside(self, plugin: str, paths: Sequence[str]) -> str:
+        folder = self._layout.edited / f"{plugin}-{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
+        with writing(folder):
+            for number, path in enumerate(paths, 1):
+                (folder / str(number)).mkdir(parents=True)
+                shutil.move(path, folder / str(number))
+        return str(folder)
+
+    def write_catalog(self, place: Place, roots: Mapping[str, str]) -> None:
+        with writing(self.marketplace(place)):
+            self._marketplaces.write_catalog(place, roots)
+
+    def delete_marketplace(self, place: Place) -> None:
+        folder = Path(self.marketplace(place))
+        self._scratch.discard(folder)
+        _prune(folder.parent, self._layout.plugins)
+
+    def make_folder(self, path: str) -> None:
+        with writing(path):
+            os.makedirs(path, exist_ok=True)
+
+    def _measured(self, folder: Path) -> Copy:
+        return Copy(str(folder), self._trees.digest(str(folder), OPEN_RULES, {}))
+
+
+def _copies_of(build: Build) -> Iterator[Copy]:
+    yield from (build.package, build.profiles)
+    if build.host_copy:
+        yield Copy(build.host_copy, build.package.tree)
+
+
+def _vacancies(build: Build) -> Iterator[str]:
+    for root in filter(None, (build.package.root, build.host_copy)):
+        yield from (f"{root}/{path}" for path in build.vacant)
+
+
+def _residue(build: Build) -> Iterator[str]:
+    recorded = {f"{build.host_copy}/{file.path}" for file in build.package.tree.files}
+    for folder, folders, names in os.walk(build.host_copy or ""):
+        folders[:] = [name for name in folders if name != "__pycache__"]  # Codex overlooks it
+        yield from (f"{folder}/{name}" for name in names if f"{folder}/{name}" not in recorded)
+
+
+def _prune(folder: Path, limit: Path) -> None:
+    """Remove the empty folders from there up to, but not including, the limit."""
+    with suppress(OSError):
+        while limit in folder.parents:
+            folder.rmdir()
+            folder = folder.parent

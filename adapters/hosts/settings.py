@@ -1,0 +1,99 @@
+"""Reading and rewriting a host's settings files, which belong to the user."""
+
+import json
+import os
+import shutil
+import tomllib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from plugbay.domain import limits
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.json_value import Json, JsonObject, as_list
+
+_BOM = "\ufeff"
+
+
+def text_of(path: str) -> str | None:
+    """None if there is no such file. Line ends and a byte order mark are kept."""
+    if not os.path.exists(path):
+        return None
+    if not os.path.isfile(path) or os.path.getsize(path) > limits.HOST_SETTINGS_BYTES:
+        raise unreadable(
+            path, f"it is no regular file of at most {limits.HOST_SETTINGS_BYTES} bytes"
+        )
+    try:
+        return Path(path).read_bytes().decode()
+    except (OSError, UnicodeDecodeError) as error:
+        raise unreadable(path, error) from error
+
+
+def json_at(path: str) -> JsonObject:
+    return _parsed(path, json.loads)
+
+
+def toml_at(path: str) -> JsonObject:
+    return _parsed(path, tomllib.loads)
+
+
+def save(path: str, text: str) -> None:
+    """In one step, through a link if it is one, and only if the text differs."""
+    real = Path(os.path.realpath(path))
+    if text_of(path) == text:
+        return
+    real.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=real.parent) as beside:
+        draft = Path(beside, real.name)
+        draft.write_bytes(text.encode())
+        with suppress(FileNotFoundError):
+            shutil.copymode(real, draft)
+        draft.replace(real)
+
+
+def unreadable(path: str, cause: object) -> PlugbayError:
+    return PlugbayError(
+        "host-settings-invalid",
+        f"cannot use {path}; it was left as it is",
+        cause=str(cause),
+        hint="Correct the file, then run the command again.",
+    )
+
+
+def _parsed(path: str, parse: Callable[[str], Json]) -> JsonObject:
+    text = (text_of(path) or "").removeprefix(_BOM)
+    try:
+        value = parse(text) if text.strip() else {}
+    except (ValueError, RecursionError) as error:
+        raise unreadable(path, error) from error
+    if not isinstance(value, dict):
+        raise unreadable(path, "it does not hold an object")
+    return value
+
+
+class Additions:
+    """The files, folders and keys that exist only because of us, and so go when they are empty."""
+
+    def __init__(self, marketplace: str) -> None:
+        self._path = f"{marketplace}/additions.json"
+        self._names = set(map(str, as_list(json_at(self._path).get("added"))))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._names
+
+    def note(self, names: Iterable[str]) -> None:
+        self._names.update(names)
+        save(self._path, json.dumps({"added": sorted(self._names)}))
+
+    def note_absent(self, *paths: str) -> None:
+        self.note(path for path in paths if not os.path.lexists(path))
+
+    def remove_if_empty(self, file: str, *folders: str) -> None:
+        text = text_of(file)
+        if file in self and text is not None and text.strip() in ("", "{}"):
+            os.unlink(file)
+        for folder in folders:
+            if folder in self:
+                with suppress(OSError):
+                    os.rmdir(folder)

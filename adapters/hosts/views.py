@@ -1,0 +1,137 @@
+"""What each host's files say about our deployments. Nothing here writes or starts a process."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from plugbay.adapters.hosts.marketplace import MarketplaceFolders
+from plugbay.adapters.hosts.settings import json_at, toml_at
+from plugbay.domain.deployments import HostState, Place, Trust
+from plugbay.domain.json_value import Json, JsonObject, as_list, as_object, as_text
+
+
+def host_home(variable: str, default: str) -> str:
+    return os.path.realpath(os.environ.get(variable) or Path.home() / default)
+
+
+def member(value: Json, *keys: str) -> JsonObject:
+    for key in keys:
+        value = as_object(value).get(key)
+    return as_object(value)
+
+
+class ClaudeView:
+    HOME_VARIABLE = "CLAUDE_CONFIG_DIR"
+
+    def __init__(self, marketplaces: MarketplaceFolders) -> None:
+        self._marketplaces = marketplaces
+
+    def home(self) -> str:
+        return host_home(self.HOME_VARIABLE, ".claude")
+
+    def settings(self, place: Place) -> str:
+        """A project's is the local file: the shared one would put our paths under git."""
+        return f"{place.folder}/settings{'.local' if place.scope.is_project else ''}.json"
+
+    def state(self, place: Place) -> HostState:
+        settings, name = json_at(self.settings(place)), place.marketplace
+        plugins = os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or f"{place.home}/plugins"
+        known = member(json_at(f"{plugins}/known_marketplaces.json"), name, "source")
+        declared = member(settings, "extraKnownMarketplaces", name, "source")
+        sources = [as_text(each.get("path")) or str(each) for each in (known, declared) if each]
+        installed = member(json_at(f"{plugins}/installed_plugins.json"), "plugins")
+        return HostState(
+            marketplace=next(iter(sources), None),
+            registered=len(sources) == 2 and sources[0] == sources[1],
+            catalog=self._marketplaces.catalog(place),
+            enabled={id: on is not False for id, on in member(settings, "enabledPlugins").items()},
+            user_enabled={},
+            copies=dict(_claude_copies(installed, place)),
+            trust={},
+        )
+
+
+def _claude_copies(installed: JsonObject, place: Place) -> Iterator[tuple[str, str]]:
+    scope = "local" if place.scope.is_project else "user"
+    for id, rows in installed.items():
+        for row in map(as_object, as_list(rows)):
+            if row.get("scope") == scope and id.endswith(f"@{place.marketplace}"):
+                yield id, as_text(row.get("installPath")) or ""
+
+
+class CodexView:
+    HOME_VARIABLE = "CODEX_HOME"
+
+    def __init__(self, marketplaces: MarketplaceFolders) -> None:
+        self._marketplaces = marketplaces
+
+    def home(self) -> str:
+        return host_home(self.HOME_VARIABLE, ".codex")
+
+    def settings(self, place: Place) -> str:
+        return f"{place.folder}/config.toml"
+
+    def user_settings(self, place: Place) -> str:
+        """It holds the marketplaces and the trust of every scope."""
+        return f"{place.home}/config.toml"
+
+    def state(self, place: Place) -> HostState:
+        user = toml_at(self.user_settings(place))
+        own = toml_at(self.settings(place)) if place.scope.is_project else user
+        source = as_text(member(user, "marketplaces", place.marketplace).get("source"))
+        return HostState(
+            marketplace=source,
+            registered=source is not None,
+            catalog=self._marketplaces.catalog(place),
+            enabled=_switches(own),
+            user_enabled=_switches(user),
+            copies=dict(_codex_copies(place)),
+            trust={key: _trust(as_object(v)) for key, v in member(user, "hooks", "state").items()},
+            project_trusted=_project_trust(user, place) if place.scope.is_project else True,
+        )
+
+
+def _switches(config: JsonObject) -> Mapping[str, bool]:
+    plugins = member(config, "plugins")
+    return {id: as_object(table).get("enabled") is not False for id, table in plugins.items()}
+
+
+def _trust(entry: JsonObject) -> Trust:
+    """Codex reports one hash of the handler and the files, and stores the halves apart."""
+    halves = (as_text(entry.get(key)) for key in ("trusted_hash", "trusted_content_hash"))
+    return Trust("/".join(filter(None, halves)), entry.get("enabled") is not False)
+
+
+def _codex_copies(place: Place) -> Iterator[tuple[str, str]]:
+    """With several versions it is unclear which one runs, so none counts as the copy."""
+    cache = f"{place.home}/plugins/cache/{place.marketplace}"
+    for plugin in _folders(cache):
+        versions = _folders(f"{cache}/{plugin}")
+        yield place.id_of(plugin), f"{cache}/{plugin}/{versions[0]}" if len(versions) == 1 else ""
+
+
+def _folders(path: str) -> list[str]:
+    with suppress(OSError), os.scandir(path) as entries:
+        return [entry.name for entry in entries if entry.is_dir()]
+    return []
+
+
+def _project_trust(config: JsonObject, place: Place) -> bool | None:
+    for folder in _trust_keys(Path(place.scope.root)):
+        if level := member(config, "projects", str(folder)).get("trust_level"):
+            return level == "trusted"
+    return None
+
+
+def _trust_keys(root: Path) -> Iterator[Path]:
+    """The project, its repository, and the main checkout if that is a linked worktree."""
+    yield root
+    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
+    if top is None:
+        return
+    yield top
+    with suppress(OSError, UnicodeDecodeError):
+        linked = top / (top / ".git").read_text().removeprefix("gitdir:").strip()
+        if linked.parent.name == "worktrees":
+            yield linked.resolve().parents[2]

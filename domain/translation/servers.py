@@ -1,0 +1,228 @@
+"""One MCP server, as an entry in a host's `.mcp.json`."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+
+from plugbay.domain.components import Server
+from plugbay.domain.files import contained, is_rooted
+from plugbay.domain.hosts.claude.servers import SERVER
+from plugbay.domain.json_value import Json, JsonObject, as_list, as_object, as_text, strings_in
+from plugbay.domain.package import Format
+from plugbay.domain.translation import native, words
+from plugbay.domain.translation.targets import CLAUDE, CODEX, Context, Inexpressible
+from plugbay.domain.translation.words import DATA, PROJECT, ROOT, Variable, Word
+
+# Codex's own keys that need no translating.
+_CODEX_OPTIONS = (
+    *("startup_timeout_sec", "startup_timeout_ms", "tool_timeout_sec", "required"),
+    *("enabled_tools", "disabled_tools", "tools", "default_tools_approval_mode"),
+    *("scopes", "oauth_resource", "oauth", "auth"),
+)
+# The variables that a format expands. The others expand any.
+_EXPANDED: Mapping[str, Collection[str]] = {
+    Format.NATIVE: (),
+    Format.AGENT_PLUGINS: ("PLUGIN_ROOT", "PLUGIN_DATA"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Launch:
+    argv: list[Word]
+    environment: dict[str, Word]
+    cwd: Word | None
+
+    @property
+    def words(self) -> list[Word]:
+        return [*self.argv, *self.environment.values(), self.cwd or ()]
+
+    def resolved(self, values: Mapping[Variable, Word]) -> "_Launch":
+        return _Launch(
+            [words.resolved(word, values) for word in self.argv],
+            {key: words.resolved(word, values) for key, word in self.environment.items()},
+            self.cwd and words.resolved(self.cwd, values),
+        )
+
+    def direct(self) -> dict[str, Json]:
+        program, *arguments = map(words.template, self.argv)
+        environment = {key: words.template(word) for key, word in self.environment.items()}
+        return {"command": program, "args": arguments} | (
+            {"env": environment} if environment else {}
+        )
+
+    def through_shell(self) -> dict[str, Json]:
+        change = f"cd {words.for_shell(self.cwd)} || exit; " if self.cwd else ""
+        return {"command": "sh", "args": ["-c", change + words.script(self.argv, self.environment)]}
+
+
+def name(server: str, context: Context) -> str:
+    """Codex has one namespace for all plugins' servers, so a deployed one takes a prefix."""
+    if context.target is CLAUDE or context.site is None:
+        return server
+    return prefix(context.plugin) + re.sub(r"[^\w-]", "_", server, flags=re.ASCII)
+
+
+def prefix(plugin: str) -> str:
+    return f"plugin_{re.sub('[^A-Za-z0-9]', '-', plugin)}_"
+
+
+def entry(server: Server, format: str, context: Context) -> JsonObject:
+    """`format` is that of the manifest which declares the server. Raises `Inexpressible`."""
+    if server.faults:
+        raise Inexpressible(server.faults[0].message)
+    if server.fields.get("enabled") is False:
+        raise Inexpressible("its author switched it off")
+    if not (server.argv or server.url):
+        raise Inexpressible("it has neither a command nor a URL")
+    if context.target is CLAUDE:
+        return _for_claude(server, format, context)
+    refuse_options(server.fields, context)
+    fields = (_local_for_codex if server.argv else _remote_for_codex)(server, format, context)
+    if format != Format.CLAUDE:
+        return fields | {key: server.fields[key] for key in _CODEX_OPTIONS if key in server.fields}
+    milliseconds = server.fields.get("timeout")
+    if isinstance(milliseconds, int | float):
+        fields["tool_timeout_sec"] = milliseconds / 1000
+    return fields
+
+
+def refuse_options(fields: JsonObject, context: Context) -> None:
+    if any("${user_config." in text for text in strings_in(fields)):
+        raise Inexpressible(f"{context.target.label} cannot fill in a `${{user_config}}` option")
+
+
+def _launch(server: Server, format: str, context: Context) -> _Launch:
+    if format == Format.NATIVE:
+        return _Launch(native.argv(server.argv), native.environment(context), None)
+    only = _EXPANDED.get(format)
+    argv = [words.parse(word, only) for word in server.argv]
+    environment = {key: words.parse(value, only) for key, value in server.env.items()}
+    cwd = server.cwd
+    if format == Format.AGENT_PLUGINS:
+        environment |= {"PLUGIN_ROOT": (ROOT,), "PLUGIN_DATA": (DATA,)}
+        cwd = cwd or "."
+    if server.argv[0].startswith("./") and (format == Format.AGENT_PLUGINS or cwd in (".", "./")):
+        argv[0] = (ROOT, *words.parse(server.argv[0][1:], only))
+    return _Launch(argv, environment, None if cwd is None else _directory(cwd, only))
+
+
+def _directory(written: str, only: Collection[str] | None) -> Word:
+    if is_rooted(written) or written.startswith("${"):
+        return words.parse(written, only)
+    return (ROOT,) if contained(written) == "" else (ROOT, *words.parse(f"/{written}", only))
+
+
+def _for_claude(server: Server, format: str, context: Context) -> JsonObject:
+    fields: JsonObject
+    if format == Format.CLAUDE:
+        fields = server.fields if server.argv else {"type": "http", **server.fields}
+    elif server.argv:
+        fields = _local_for_claude(_launch(server, format, context))
+    else:
+        fields = _remote_for_claude(server, format)
+    if mismatch := next(iter(SERVER(fields, server.origin)), None):
+        raise Inexpressible(mismatch.message)
+    return fields
+
+
+def _local_for_claude(launch: _Launch) -> JsonObject:
+    """Claude Code ignores `cwd`, and would expand a `${NAME}` that is meant as text."""
+    texts = (part for word in launch.words for part in word if isinstance(part, str))
+    if any("${" in text for text in texts):
+        return launch.through_shell()
+    if launch.cwd:
+        change: list[Word] = [("sh",), ("-c",), ('cd "$0" && exec "$@"',), launch.cwd]
+        return replace(launch, argv=[*change, *launch.argv]).direct()
+    return launch.direct()
+
+
+def _remote_for_claude(server: Server, format: str) -> JsonObject:
+    headers = dict(server.headers)
+    if format in _EXPANDED and "${" in "".join([server.url or "", *headers.values()]):
+        raise Inexpressible(f"{CLAUDE.label} would expand a `${{` that is meant as text")
+    for header, variable in as_object(server.fields.get("env_http_headers")).items():
+        headers[header] = f"${{{variable}:-}}"
+    if token := as_text(server.fields.get("bearer_token_env_var")):
+        headers["Authorization"] = f"Bearer ${{{token}}}"
+    transport = server.transport if server.transport in ("sse", "ws") else "http"
+    return {"type": transport, "url": server.url} | ({"headers": headers} if headers else {})
+
+
+def _local_for_codex(server: Server, format: str, context: Context) -> dict[str, Json]:
+    """Codex expands nothing, and passes on only the variables that `env_vars` names."""
+    launch = _launch(server, format, context)
+    passed_on = [key for key, word in launch.environment.items() if _is_only(word, key)]
+    launch = replace(
+        launch,
+        environment={k: word for k, word in launch.environment.items() if k not in passed_on},
+    )
+    launch = _located(launch, context).resolved({PROJECT: (words.WORKING_DIRECTORY,)})
+    unknown = words.variables(launch.words)
+    passed_on += [each.name for each in unknown if each != words.WORKING_DIRECTORY]
+    cwd = launch.cwd if launch.cwd and not words.variables([launch.cwd]) else None
+    if cwd and words.WORKING_DIRECTORY in unknown:
+        raise Inexpressible(f"{CODEX.label} tells a server with a `cwd` nothing of the project")
+    fields = replace(launch, cwd=None) if cwd else launch
+    forwarded = [*as_list(server.fields.get("env_vars")), *dict.fromkeys(passed_on)]
+    return (
+        (fields.through_shell() if unknown else fields.direct())
+        | ({"cwd": words.template(cwd)} if cwd else {})
+        | ({"env_vars": forwarded} if forwarded else {})
+    )
+
+
+def _is_only(word: Word, variable: str) -> bool:
+    is_inherited = variable not in words.PLUGIN_VARIABLES and variable != PROJECT.name
+    return is_inherited and word in ((Variable(variable),), (Variable(variable, ""),))
+
+
+def _located(launch: _Launch, context: Context) -> _Launch:
+    """Spell the root and the data folder: by their paths, or else through `"cwd": "."`."""
+    if site := context.site:
+        given: dict[str, Word] = {ROOT.name: (ROOT,), DATA.name: (DATA,)}
+        launch = replace(launch, environment=given | launch.environment)
+        return launch.resolved({ROOT: (site.root,), DATA: (site.host_data,)})
+    environment = {key: word for key, word in launch.environment.items() if word != (DATA,)}
+    launch = replace(launch, environment=environment)
+    if DATA in words.variables(launch.words):
+        raise Inexpressible(f"{CODEX.label} tells a server nothing of its data folder")
+    if ROOT not in words.variables(launch.words):
+        return launch
+    if launch.cwd not in (None, (ROOT,)) and ROOT in words.variables(
+        replace(launch, cwd=None).words
+    ):
+        raise Inexpressible(f"{CODEX.label} can give a server its root only as its `cwd`")
+    return replace(launch, cwd=launch.cwd or (ROOT,)).resolved({ROOT: (".",)})
+
+
+def _remote_for_codex(server: Server, format: str, context: Context) -> dict[str, Json]:
+    if server.transport in ("sse", "ws"):
+        raise Inexpressible(f"{CODEX.label} has no `{server.transport}` transport")
+    if "headersHelper" in server.fields:
+        raise Inexpressible(f"{CODEX.label} runs no `headersHelper`")
+    only = () if format in _EXPANDED else None
+    literal: dict[str, str] = {}
+    inherited = dict(as_object(server.fields.get("env_http_headers")))
+    token = server.fields.get("bearer_token_env_var")
+    for header, value in server.headers.items():
+        match words.parse(value, only):
+            case ("Bearer ", Variable(variable, None | "")) if header.lower() == "authorization":
+                token = variable
+            case (Variable(variable, None | ""),):
+                inherited[header] = variable
+            case word:
+                literal[header] = _with_defaults(word, f"the header `{header}`")
+    fields: dict[str, Json] = {
+        "url": _with_defaults(words.parse(server.url or "", only), "a URL"),
+        "http_headers": literal,
+        "env_http_headers": inherited,
+        "bearer_token_env_var": token,
+    }
+    return {key: value for key, value in fields.items() if value}
+
+
+def _with_defaults(word: Word, place: str) -> str:
+    for variable in words.variables([word]):
+        if variable.default is None:
+            raise Inexpressible(f"{CODEX.label} cannot put `${variable.name}` into {place}")
+    return "".join(part if isinstance(part, str) else part.default or "" for part in word)

@@ -1,0 +1,117 @@
+"""`deploy` and `undeploy`."""
+
+from collections.abc import Callable, Sequence
+
+import click
+
+from plugbay.application.steps import Options
+from plugbay.cli import output
+from plugbay.cli.framework import Required, command
+from plugbay.cli.options import Decorated
+from plugbay.cli.store import installed_ids, scope_option, services
+from plugbay.container.deploy import deploy_services
+from plugbay.domain.deploy_report import Action, Result, exit_code
+from plugbay.domain.hosts import DEPLOY_HOSTS
+from plugbay.domain.scopes import USER, Scope
+from plugbay.render import deploy as render
+
+_USAGE = f"{'|'.join(DEPLOY_HOSTS)} [<id>...] [--scope user|project] [--dry-run] [--json]"
+_MOST_HINTS = 5
+
+
+def _arguments(function: Decorated) -> Decorated:
+    missing = f"missing host: {' or '.join(DEPLOY_HOSTS)}"
+    decorators: list[Callable[[Decorated], Decorated]] = [
+        click.argument("host", cls=Required, missing=missing, type=click.Choice(DEPLOY_HOSTS)),
+        click.argument("plugins", nargs=-1, shell_complete=installed_ids),
+        scope_option("Where the agent loads them: everywhere (the default), or in this project."),
+        click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing."),
+        click.option("--force", is_flag=True, help="Move deployed files that were edited aside."),
+    ]
+    for decorate in reversed(decorators):
+        function = decorate(function)
+    return function
+
+
+@command(
+    "deploy",
+    usage=_USAGE,
+    usage_exit=1,
+    example="plugbay deploy claude\nplugbay deploy codex guard --scope project --grant-trust",
+)
+@_arguments
+@click.option("--grant-trust", is_flag=True, help="Have Codex trust the hooks that you approved.")
+@click.option("--edit-tracked", is_flag=True, help="Allow changes to files that git tracks.")
+def deploy(
+    host: str,
+    plugins: tuple[str, ...],
+    scope: Scope | None,
+    dry_run: bool,
+    force: bool,
+    grant_trust: bool,
+    edit_tracked: bool,
+    as_json: bool,
+) -> int:
+    """Give plugins to an agent, with only what you approved. Default: all enabled in the scope.
+
+    Exits with 2 while Codex has yet to trust something, and with 1 on failure.
+    """
+    options = Options(
+        dry_run=dry_run,
+        force=force,
+        grant_trust=grant_trust,
+        may_edit_tracked=lambda path: edit_tracked or (not dry_run and consents_to_edit(path)),
+    )
+    with services() as store:
+        results = deploy_services(store).deployer().deploy(host, scope or USER, plugins, options)
+    if not results:
+        output.note(f"nothing to deploy: no plugin is enabled in {(scope or USER).name} scope")
+        output.hint("`plugbay plugins list` shows what is installed. Name a plugin to deploy it.")
+    return show(results, dry_run=dry_run, as_json=as_json)
+
+
+@command("undeploy", usage=_USAGE, usage_exit=1, example="plugbay undeploy codex guard")
+@_arguments
+def undeploy(
+    host: str,
+    plugins: tuple[str, ...],
+    scope: Scope | None,
+    dry_run: bool,
+    force: bool,
+    as_json: bool,
+) -> int:
+    """Take plugins back from an agent. They stay installed, and their data stays. Default: all."""
+    options = Options(dry_run=dry_run, force=force)
+    with services() as store:
+        results = deploy_services(store).deployer().undeploy(host, scope or USER, plugins, options)
+    if not results:
+        output.note(f"nothing to undeploy from {host} in {(scope or USER).name} scope")
+    return show(results, dry_run=dry_run, as_json=as_json)
+
+
+def consents_to_edit(path: str) -> bool:
+    return output.can_ask() and output.confirm(f"Git tracks {path}. Change it?")
+
+
+def show(results: Sequence[Result], *, dry_run: bool, as_json: bool) -> int:
+    if as_json:
+        output.document(render.results_json(results, dry_run=dry_run))
+    else:
+        show_rows(results, dry_run=dry_run)
+    for error in dict.fromkeys(result.error for result in results):
+        if error:
+            output.failure(error, as_json=False)
+    for step in list(render.next_steps(results))[:_MOST_HINTS]:
+        output.hint(f"Next: `{step}`")
+    if not dry_run and any(result.action is Action.DEPLOYED for result in results):
+        output.hint("An agent loads plugins when it starts: open a new session.")
+    return exit_code(results)
+
+
+def show_rows(results: Sequence[Result], *, dry_run: bool) -> None:
+    """A person who deploys several plugins is shown only the components that need attention."""
+    with_loaded = len(results) == 1 or not output.on_terminal()
+    for result in results:
+        output.row(*render.summary_row(result, dry_run=dry_run))
+        for row in render.detail_rows(result, with_loaded=with_loaded):
+            output.row(*row)

@@ -1,0 +1,54 @@
+"""Deploying, wired on top of the store's services."""
+
+from dependency_injector import containers, providers
+
+from plugbay import __version__
+from plugbay.adapters.hosts.claude import Claude
+from plugbay.adapters.hosts.codex import Codex
+from plugbay.adapters.hosts.deployed import DeployedFolders
+from plugbay.adapters.hosts.marketplace import MarketplaceFolders
+from plugbay.adapters.hosts.project_files import GitProjectFiles
+from plugbay.application.build import Builder
+from plugbay.application.deploy import Deployer
+from plugbay.application.reconcile import HostReconciler
+from plugbay.application.steps import StepPlanner
+from plugbay.application.survey import Surveyor
+from plugbay.container.store import StoreServices
+
+
+class DeployServices(containers.DeclarativeContainer):
+    store = providers.DependenciesContainer()
+
+    version = providers.Object(__version__)
+    marketplaces = providers.Singleton(MarketplaceFolders, store.layout)
+    hosts = providers.Dict(
+        claude=providers.Singleton(Claude, marketplaces),
+        codex=providers.Singleton(Codex, marketplaces),
+    )
+    files = providers.Singleton(
+        DeployedFolders, store.layout, store.scratch, marketplaces, store.copies, store.trees
+    )
+    projects = providers.Singleton(GitProjectFiles)
+    surveyor = providers.Singleton(
+        Surveyor, store.inventory, store.records, store.copies, files, projects, hosts, version
+    )
+    builder = providers.Singleton(Builder, store.verifier, store.reader, files, version)
+    planner = providers.Singleton(StepPlanner, builder, files, projects, hosts)
+    reconciler = providers.Singleton(
+        HostReconciler,
+        store.inventory,
+        store.records,
+        surveyor,
+        planner,
+        files,
+        projects,
+        hosts,
+        store.observer,
+    )
+    deployer = providers.Singleton(
+        Deployer, store.inventory, store.records, reconciler, files, hosts
+    )
+
+
+def deploy_services(store: StoreServices) -> DeployServices:
+    return DeployServices(store=store)

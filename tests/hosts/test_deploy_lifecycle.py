@@ -1,0 +1,216 @@
+"""Deployments follow the store, mend themselves, and leave the user's files as they were."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.deploying import fired, notes_files, offered, with_server
+from tests.support.packages import write
+
+SETTINGS = {
+    "claude": (
+        "settings.json",
+        '{\n\t"theme":   "dark",\n\t"enabledPlugins": {"a@b": false},\n\t"env": {"A": "é"}\n}',
+    ),
+    "codex": ("config.toml", '# mine\nmodel = "m"  # why\n\n[tui]\n# quiet\nanimations = false\n'),
+}
+
+
+@pytest.fixture
+def source(plugbay, host, tmp_path):
+    folder = write(tmp_path / "notes", with_server(notes_files()))
+    plugbay.ok("plugins", "install", folder, "--host", host.name)
+    plugbay.ok("plugins", "approve", "notes")
+    return folder
+
+
+@pytest.fixture
+def deployed(plugbay, host, source):
+    """The folder of the package that was built."""
+    return Path(
+        plugbay.ok("deploy", host.name, "--grant-trust", "--json").json["plugins"][0]["path"]
+    )
+
+
+def broken(host, tmp_path):
+    """An environment in which the host's program fails."""
+    folder = write(tmp_path / "broken", {host.name: "#!/bin/sh\necho out of order >&2; exit 1\n"})
+    return {"PATH": f"{folder}:{host.plugbay.env['PATH']}"}
+
+
+def snapshot(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+
+
+def test_deploying_again_changes_nothing_and_starts_no_host(plugbay, host, deployed, tmp_path):
+    before = snapshot(plugbay.home)
+    again = plugbay.ok("deploy", host.name, "--grant-trust", env=broken(host, tmp_path))
+    assert again.rows[0][:2] == ["unchanged", "notes"]
+    assert snapshot(plugbay.home) == before
+
+
+def test_a_dry_run_changes_nothing(plugbay, host, source):
+    before = snapshot(plugbay.home)
+    assert plugbay("deploy", host.name, "--dry-run").rows[0][:2] == ["would-deploy", "notes"]
+    assert snapshot(plugbay.home) == before
+
+    plugbay.ok("deploy", host.name, "--grant-trust")
+    before = snapshot(plugbay.home)
+    assert plugbay.ok("undeploy", host.name, "--dry-run").rows[0][0] == "would-undeploy"
+    assert snapshot(plugbay.home) == before
+
+
+def test_what_is_missing_is_restored(plugbay, host, deployed):
+    (copy,) = host.home.glob("plugins/cache/plugbay/notes/*")
+    damages = [
+        lambda: (deployed / "lib/helper.sh").unlink(),
+        lambda: (copy / "lib/helper.sh").unlink(),
+        lambda: (host.home / SETTINGS[host.name][0]).unlink(),
+        lambda: shutil.rmtree(deployed.parents[2]),
+        lambda: shutil.rmtree(host.home),
+    ]
+    for damage in damages:
+        damage()
+        assert plugbay.ok("deploy", host.name, "--grant-trust").rows[0][0] == "deployed"
+        assert plugbay.ok("deploy", host.name).rows[0][0] == "unchanged"
+    assert fired(host) == ["hook", "server"]
+
+
+def test_undeploying_leaves_settings_and_data_as_they_were(plugbay, host, source):
+    name, text = SETTINGS[host.name]
+    write(host.home, {name: text, "plugins/data/notes-plugbay/db": "kept"})
+    plugbay.ok("deploy", host.name, "--grant-trust")
+    assert plugbay.ok("undeploy", host.name).rows[0][:2] == ["undeployed", "notes"]
+    assert (host.home / name).read_text() == text
+    assert (host.home / "plugins/data/notes-plugbay/db").read_text() == "kept"
+    assert not list(host.home.glob("agents/*"))
+    assert not (plugbay.store / "plugins/deployed").exists()
+    assert (fired(host), offered(host, "notes")) == ([], [])
+    plugbay.ok("undeploy", host.name, "notes")
+
+
+def test_the_host_follows_each_change_to_the_install(plugbay, host, source, deployed):
+    def after(*command):
+        said = plugbay.ok("plugins", *command, "notes").err
+        return "withdrew" in said, fired(host), offered(host, "notes")
+
+    def trusted():
+        plugbay.ok("deploy", host.name, "--grant-trust")
+        return fired(host)
+
+    assert after("disable") == (True, [], [])
+    assert after("enable")[2] == ["greet", "sum"]
+    assert trusted() == ["hook", "server"]
+
+    write(source, notes_files(word="newer") | {"commands/more.md": "More.\n"})
+    assert after("update") == (True, [], ["greet", "more", "sum"])
+    plugbay.ok("plugins", "approve", "notes")
+    assert trusted() == ["newer", "server"]
+
+    assert after("rollback")[2] == ["greet", "sum"]
+    assert trusted() == ["hook", "server"]
+    assert after("remove") == (True, [], [])
+
+
+def test_an_edited_file_is_never_overwritten(plugbay, host, deployed):
+    helper = deployed / "lib/helper.sh"
+    helper.write_text("mine")
+    refused = plugbay("deploy", host.name)
+    assert (refused.code, helper.read_text()) == (1, "mine")
+    assert str(helper) in refused.err
+
+    plugbay.ok("deploy", host.name, "--force")
+    assert [path.read_text() for path in plugbay.store.glob("plugins/edited/*/*/*")] == ["mine"]
+    assert fired(host) == ["hook", "server"]
+
+
+def test_an_edit_does_not_hold_up_a_withdrawal(plugbay, host, deployed):
+    hooks = deployed / "hooks/hooks.json"
+    hooks.write_text(edited := json.dumps(json.loads(hooks.read_text())))
+    assert plugbay("plugins", "reject", "notes").code == 1
+    assert (fired(host), hooks.read_text()) == ([], edited)
+    plugbay.ok("deploy", host.name, "--force")
+    assert (fired(host), offered(host, "notes")) == ([], ["greet", "sum"])
+
+
+@pytest.mark.parametrize("host", ["codex"], indirect=True)
+def test_profiles_that_are_not_as_we_wrote_them_stay(plugbay, host, source):
+    profile = write(host.home, {"agents/notes-scribe.toml": "mine"}) / "agents/notes-scribe.toml"
+    assert plugbay("deploy", "codex", "--force").code == 1
+    assert (profile.read_text(), offered(host, "notes")) == ("mine", [])
+
+    profile.unlink()
+    plugbay.ok("deploy", "codex", "--grant-trust")
+    profile.write_text("tuned")
+    assert plugbay("undeploy", "codex").code == 1
+    assert (profile.read_text(), offered(host, "notes")) == ("tuned", [])
+    plugbay.ok("undeploy", "codex", "--force")
+    assert not profile.exists()
+
+
+def test_a_failure_leaves_the_earlier_deployment_working(plugbay, host, tmp_path):
+    source = write(tmp_path / "notes", notes_files())
+    plugbay.ok("plugins", "install", source, "--host", host.name)
+    plugbay.ok("deploy", host.name)
+    write(source, {"commands/more.md": "More.\n"})
+    failed = plugbay("plugins", "update", "notes", env=broken(host, tmp_path))
+    assert (failed.code, offered(host, "notes")) == (1, ["greet", "sum"])
+    assert "out of order" in failed.err
+
+    plugbay.ok("deploy", host.name)
+    assert offered(host, "notes") == ["greet", "more", "sum"]
+
+
+def test_a_first_deployment_that_fails_leaves_nothing(plugbay, host, source, tmp_path):
+    assert plugbay("deploy", host.name, env=broken(host, tmp_path)).code == 1
+    assert not (plugbay.store / "plugins/deployed").exists()
+    assert not list(host.home.iterdir())
+    assert plugbay.ok("undeploy", host.name).rows == []
+
+
+def test_a_withdrawal_that_fails_names_what_still_runs(plugbay, host, deployed, tmp_path):
+    failed = plugbay("plugins", "reject", "notes", env=broken(host, tmp_path))
+    assert failed.code == 1
+    assert "may still run" in failed.err
+    assert "mcp `api`" in failed.err
+    plugbay.ok("deploy", host.name)
+    assert fired(host) == []
+
+
+def test_a_plugin_switched_off_in_the_host_stays_off_until_deployed(plugbay, host, deployed):
+    if host.name == "claude":
+        host.ok("plugin", "disable", "notes@plugbay")
+    else:
+        host.config.write_text(host.config.read_text().replace("enabled = true", "enabled = false"))
+    plugbay.ok("plugins", "reject", "notes:api")
+    assert offered(host, "notes") == []
+    plugbay.ok("deploy", host.name, "--grant-trust")
+    assert fired(host) == ["hook"]
+
+
+def test_another_stores_marketplace_is_left_alone(plugbay, host, source, deployed, tmp_path):
+    other = {"PLUGBAY_HOME": str(tmp_path / "other")}
+    plugbay.ok("plugins", "install", source, "--host", host.name, env=other)
+    assert "already has a marketplace" in plugbay("deploy", host.name, env=other).err
+    assert fired(host) == ["hook", "server"]
+
+
+def test_concurrent_commands_end_in_the_state_last_recorded(plugbay, host, source, tmp_path):
+    other = write(tmp_path / "other", notes_files("other", word="other"))
+    plugbay.ok("plugins", "install", other, "--host", host.name)
+    commands = [
+        ("deploy", host.name, "--grant-trust"),
+        ("plugins", "reject", "notes"),
+        ("deploy", host.name, "other"),
+        ("plugins", "approve", "other"),
+        ("deploy", host.name, "notes"),
+    ]
+    for process in [plugbay.start(*command) for command in commands]:
+        _, errors = process.communicate()
+        assert process.returncode in (0, 2), errors
+    assert not {"hook", "server"} & set(fired(host))
+    plugbay.ok("deploy", host.name, "--grant-trust")
+    assert fired(host) == ["other"]
