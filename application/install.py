@@ -50,6 +50,10 @@ class Installed:
         return self.before is None or self.before.current.tree != self.install.current.tree
 
     @property
+    def idle(self) -> bool:
+        return not (self.changed or self.approved or self.set_aside)
+
+    @property
     def warning(self) -> str | None:
         surprises = (self.before or self.install).current.surprises(self.install.current)
         return joined(self.standing.warning, *self.candidate.warnings, *surprises)
@@ -112,12 +116,8 @@ class Installer:
                 f"another command changed plugin `{plugin}` during the update",
                 hint="Run the command again.",
             )
-        if before and before.current.pinned and not revision.pinned:
-            raise PlugbayError(
-                "plugin-pinned",
-                f"plugin `{plugin}` is pinned by this project's lock, so it was left as it is",
-                hint=f"Run `plugbay lock --upgrade {plugin}`, then `plugbay sync`.",
-            )
+        if before and not revision.pinned:
+            before.require_unpinned()
         if before and not order.rebind and not same_source(before.current.source, revision.source):
             raise PlugbayError(
                 Code.INVALID_PLUGIN_PACKAGE,

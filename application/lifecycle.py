@@ -53,6 +53,7 @@ class Lifecycle:
         key = self.inventory.find(plugin, scope).key
         with self.records.transaction():
             before = self.inventory.find(plugin, key.scope)
+            before.require_unpinned()
             if before.previous is None:
                 raise _no_way_back(plugin, "it has not changed since it was installed")
             standing = self.inventory.standing(before.moved_to(before.previous, self.clock()))

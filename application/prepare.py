@@ -102,7 +102,8 @@ class Preparer:
             return self.trees.stage(fetched.folder, rules, added)
         except LinkRefused as reason:
             takers = [host for host in hosts_that_take(package) if follows_links(host)]
-            raise Refused(reason, _report(package, fetched, hosts[0]), takers) from None
+            refusing = next(host for host in hosts if not follows_links(host))
+            raise Refused(reason, _report(package, fetched, refusing), takers) from None
 
 
 def stand_in_for(package: Package, stand_in: Mapping[str, bytes]) -> Mapping[str, bytes]:

@@ -18,7 +18,7 @@ from plugbay.domain.codes import Code
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.installs import Install, Standing
 from plugbay.domain.review import Decision, Review, lapsing, renewable, reviews_of
-from plugbay.domain.scopes import untrusted_workspace
+from plugbay.domain.scopes import Scope, untrusted_workspace
 from plugbay.domain.sources import Listing
 from plugbay.domain.trees import Copy, TreeFile
 
@@ -30,6 +30,7 @@ class Plan:
     lapsing: tuple[Decision, ...]  # approvals that the new bytes would not have
     renewable: tuple[Review, ...]  # what approving the update would approve
     reviews: tuple[Review, ...]  # all of the candidate's
+    edited: bool  # the installed copy holds edits; one that is wholly gone does not
 
     @property
     def install(self) -> Install:
@@ -64,9 +65,15 @@ class Planner:
     verifier: Verifier
     fetcher: Fetcher
     records: Records
+    copies: Copies
+
+    def movable(self, scope: Scope | None = None) -> list[Install]:
+        """The installs in view, less those that only a project's lock may move."""
+        return [each for each in self.inventory.installs(scope) if not each.current.pinned]
 
     def plan(self, install: Install) -> Plan:
         """Fetch afresh from the install's source, and compare by content."""
+        install.require_unpinned()
         if not self.inventory.is_trusted(install.scope):
             raise untrusted_workspace(install.scope)
         candidate = self.fetcher.latest(install)
@@ -83,12 +90,14 @@ class Planner:
             for host in self.verifier.hosts_of(install.key, candidate.revision)
         )
         reviews = reviews_of(install.id, tree, assessments, history)
+        standing = self.inventory.standing(install)
         return Plan(
-            self.inventory.standing(install),
+            standing,
             candidate,
             lapsing(history, install.current.tree, tree),
             renewable(reviews, history),
             reviews,
+            edited=not standing.valid and self.copies.exists(standing.copy),
         )
 
     def plans(self, installs: Sequence[Install]) -> Iterator[tuple[Install, Plan | PlugbayError]]:

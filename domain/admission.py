@@ -4,6 +4,7 @@ from plugbay.domain.assessment import Assessment, Summary
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import DEPLOY_HOSTS, host_named
 from plugbay.domain.hosts.muse.release import RELEASES
+from plugbay.domain.installs import is_muse
 from plugbay.domain.package import Package
 
 _INCOMPATIBLE = "incompatible-plugin-package"
@@ -21,7 +22,7 @@ def admit(package: Package, host: str) -> Assessment:
 
 def follows_links(host: str) -> bool:
     """Whether a link that stays inside the package is copied as its target, or refused."""
-    return host not in RELEASES
+    return not is_muse(host)
 
 
 def refusal(assessment: Assessment) -> PlugbayError | None:

@@ -108,6 +108,14 @@ class Install:
     def reserved(self) -> bool:
         return self.id in BUNDLED_IDS and all(map(is_muse, self.current.hosts))
 
+    def require_unpinned(self) -> None:
+        if self.current.pinned:
+            raise PlugbayError(
+                "plugin-pinned",
+                f"plugin `{self.id}` is pinned by this project's lock, so it was left as it is",
+                hint=f"Run `plugbay lock --upgrade {self.id}`, then `plugbay sync`.",
+            )
+
     def moved_to(self, revision: Revision, now: str) -> "Install":
         """An update that brings the same bytes keeps the way back."""
         previous = self.previous if revision.tree == self.current.tree else self.current

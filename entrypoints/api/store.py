@@ -134,7 +134,7 @@ class Store:
         """Fetch afresh from the source. If any byte changed, approvals lapse unless renewed."""
         with self._open() as store:
             plan = store.planner().plan(store.inventory().find(plugin, _scope(store, scope)))
-            return _only(store.installer().install([plan.order(approve, force)]))
+            return _only(store.updater().apply([plan.order(approve, force)]))
 
     def rollback(self, plugin: str, *, scope: ScopeName | None = None) -> InstalledPlugin:
         with self._open() as store:

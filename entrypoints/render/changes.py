@@ -88,6 +88,10 @@ def lapse_lines(plugin: str, lapsed: list[str]) -> Iterator[str]:
         yield f"warning: it does not run until you review it: `plugbay plugins approve {plugin}`"
 
 
+def approved_ids(done: Installed) -> list[str]:
+    return decision_ids(done.install.id, (each for each in done.approved if each.approves))
+
+
 def consequence_lines(done: Installed) -> Iterator[str]:
     for path in done.set_aside:
         yield f"warning: the edited copy of `{done.install.id}` was moved to {path}"
@@ -155,7 +159,7 @@ def _consequences(done: Installed) -> Shown:
     plugin = done.install.id
     return {
         "changed": done.changed,
-        "approved": decision_ids(plugin, (each for each in done.approved if each.approves)),
+        "approved": approved_ids(done),
         "lapsed_approvals": decision_ids(plugin, done.lapsed),
         "set_aside": done.set_aside,
     }

@@ -107,9 +107,26 @@ def test_a_refusal_names_the_entry_and_the_hosts_that_would_take_it(plugbay):
     refused = plugbay("plugins", "install", "demo")
     assert refused.code == 1
     assert "kind=dependency id=base" in refused.err
-    assert "it installs with `--host muse-1.4`" in refused.err
+    assert "it installs with `--host muse-1.4` or `--host claude`" in refused.err
     plugbay.ok("plugins", "install", "demo", "--host", "muse-1.4")
     assert inspected(plugbay)["record"]["hosts"] == ["muse-1.4"]
+
+
+def test_an_inner_link_installs_for_other_hosts_as_its_target(plugbay):
+    root = write(plugbay.cwd / "demo", {CLAUDE: {"name": "demo"}, "skills/a/SKILL.md": skill("a")})
+    (root / "AGENTS.md").symlink_to("skills/a/SKILL.md")
+    refused = error_of(plugbay, "install", "demo", "--host", "claude", "--host", "muse")
+    assert "claude" in refused["details"]["accepted_by"]
+    plugbay.ok("plugins", "install", "demo", "--host", "claude")
+    assert not (copy_of(plugbay) / "AGENTS.md").is_symlink()
+    assert (copy_of(plugbay) / "AGENTS.md").read_text() == skill("a")
+
+
+@pytest.mark.parametrize("name", ["../../escape", "a:b"])
+def test_an_id_that_is_no_folder_name_is_never_stored(plugbay, name):
+    write(plugbay.cwd / "demo", {CLAUDE: {"name": name}, "skills/a/SKILL.md": skill("a")})
+    error_of(plugbay, "install", "demo", "--host", "claude")
+    assert not any(contents(plugbay.home).values())
 
 
 def test_a_missing_folder(plugbay):

@@ -83,6 +83,16 @@ def test_an_update_that_changes_nothing_keeps_decisions(plugbay):
     assert statuses(plugbay) == {GUARD: "trusted_enabled"}
 
 
+def test_updating_everything_renews_approvals_and_grants_no_first_one(plugbay, changed):
+    installed(plugbay, "still")
+    rows = plugbay.ok("plugins", "update", "--all", "--approve").rows
+    assert [row[:2] for row in rows if row[0] != "warning"] == [
+        ["updated", "demo"],
+        ["approve", GUARD],
+        ["up-to-date", "still"],
+    ]
+
+
 def test_approving_an_update_leaves_a_rejection_standing(plugbay):
     servers = [{"id": "api", "command": ["serve"]}]
     root = installed(plugbay, approved=True, mcpServers=servers)

@@ -38,6 +38,8 @@ def show_text(
             output.notes(render.diagnostic_lines(result.candidate.report))
             output.row(*row(result))
             warning_row(result.warning)
+            for name in render.approved_ids(result):
+                output.row("approve", name)
             output.notes(render.consequence_lines(result))
         else:
             if isinstance(result, Refused):

@@ -40,28 +40,39 @@ def update(
         raise click.UsageError(f"unexpected argument `{plugin}`" if plugin else "missing plugin id")
     ask = output.can_ask() and output.on_terminal() and not (approve or as_json)
     with services() as store:
-        inventory = store.inventory()
-        installs = inventory.installs(scope) if plugin is None else [inventory.find(plugin, scope)]
+        planner = store.planner()
+        installs = (
+            planner.movable(scope) if plugin is None else [store.inventory().find(plugin, scope)]
+        )
         orders: list[Order | PlugbayError] = []
-        for _, plan in store.planner().plans(installs):
+        for _, plan in planner.plans(installs):
             if isinstance(plan, PlugbayError):
                 orders.append(plan)
-            elif ask and plan.lapsing and (force or plan.standing.valid):
+            elif ask and plan.lapsing and (force or not plan.edited):
                 orders.append(_ask(plan, store.differ(), force))
             else:
-                orders.append(plan.order(approve, force))
+                # Among many, a plugin that was never approved is not approved in passing.
+                orders.append(plan.order(approve and bool(plugin or plan.lapsing), force))
         outcomes = store.updater().apply(orders)
         shape = partial(render.updated_json, lockfile=store.records().path)
     done = [(install.id, outcome) for install, outcome in zip(installs, outcomes, strict=True)]
     if as_json:
         results.show_json(done, shape, several=everything)
     else:
-        results.show_text(done, render.updated_row, several=everything)
-        if not installs:
-            output.row("no plugins")
-        if not any(each.changed for each in outcomes if isinstance(each, Installed)):
-            output.hint(None if results.exit_code(done) else "No file has changed.")
+        _show_updates(done, everything)
     return results.exit_code(done)
+
+
+def _show_updates(done: results.Results, everything: bool) -> None:
+    if not done:
+        output.row("no plugins")
+    for plugin, result in done:
+        idle = isinstance(result, Installed) and result.idle
+        if idle and everything:
+            output.row("up-to-date", plugin)
+        else:
+            results.show_text([(plugin, result)], render.updated_row, several=everything)
+            output.hint("No file has changed." if idle else None)
 
 
 def _ask(plan: Plan, differ: Differ, force: bool) -> Order | PlugbayError:
@@ -105,7 +116,7 @@ def outdated(scope: Scope | None, as_json: bool) -> int:
     current: list[str] = []
     unchecked: list[tuple[Install, PlugbayError]] = []
     with services() as store:
-        for install, plan in store.planner().plans(store.inventory().installs(scope)):
+        for install, plan in store.planner().plans(store.planner().movable(scope)):
             if isinstance(plan, PlugbayError):
                 unchecked.append((install, plan))
             elif plan.changed:
