@@ -42,6 +42,11 @@ class SyncPlan:
         return left_over(self.lock, self.survey.installs)
 
     @property
+    def touched(self) -> list[str]:
+        """The plugins whose installs are to change."""
+        return [s.pin.name for s in self.steps if s.candidate] + [i.id for i in self.removals]
+
+    @property
     def behind(self) -> list[Drift]:
         """The plugins whose folders have moved on from the bytes that are kept."""
         return [drift for drift in self.survey.drifts if drift.reason is Reason.FILES]

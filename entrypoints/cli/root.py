@@ -17,7 +17,10 @@ PIPE_CLOSED = 141
 COMMANDS = {
     "plugins": Listed("plugins:plugins", "Validate, install, review and update plugins."),
     "skills": Listed("skills:skills", "Validate a skill on its own."),
+    "add": Listed("teams.edit:add", "Add a plugin to the project, then lock and sync."),
+    "remove": Listed("teams.edit:remove", "Take a plugin from the project, then lock and sync."),
     "lock": Listed("teams.lock:lock", "Pin the project's plugins in plugbay.lock."),
+    "sync": Listed("teams.sync:sync", "Make your agents match the project's lock."),
     "deploy": Listed("deploy:deploy", "Give installed plugins to Claude Code or Codex."),
     "undeploy": Listed("deploy:undeploy", "Take plugins back from Claude Code or Codex."),
     "trust": Listed("trust:trust", "Let a project have plugins of its own."),

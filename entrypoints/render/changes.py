@@ -92,9 +92,13 @@ def approved_ids(done: Installed) -> list[str]:
     return decision_ids(done.install.id, (each for each in done.approved if each.approves))
 
 
-def consequence_lines(done: Installed) -> Iterator[str]:
+def set_aside_lines(done: Installed) -> Iterator[str]:
     for path in done.set_aside:
         yield f"warning: the edited copy of `{done.install.id}` was moved to {path}"
+
+
+def consequence_lines(done: Installed) -> Iterator[str]:
+    yield from set_aside_lines(done)
     yield from lapse_lines(done.install.id, decision_ids(done.install.id, done.lapsed))
 
 

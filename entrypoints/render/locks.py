@@ -6,6 +6,8 @@ from plugbay.application.teams.lock import Locked
 from plugbay.domain.teams.lock import Pin
 from plugbay.render.installs import Shown
 
+_WORDS = {"added": "pinned", "changed": "repinned", "removed": "unpinned"}
+
 
 def pinned_at(pin: Pin) -> str:
     commit = pin.provenance.commit
@@ -15,7 +17,7 @@ def pinned_at(pin: Pin) -> str:
 def change_rows(locked: Locked) -> Iterator[tuple[str, ...]]:
     for change in locked.changes:
         if pin := change.new or change.old:
-            yield change.what, pin.name, pin.version, pinned_at(pin)
+            yield _WORDS[change.what], pin.name, pin.version, pinned_at(pin)
         for run in change.new_runs:
             yield "runs", change.name, run
 

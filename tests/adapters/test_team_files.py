@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from plugbay.adapters.teams.edits import with_entry, without_entry
 from plugbay.adapters.teams.files import TomlTeamFiles
 from plugbay.adapters.teams.lock_file import lock_in, lock_text
+from plugbay.adapters.teams.project_file import project_in
 from plugbay.adapters.teams.toml_file import TomlFile
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.scopes import Scope
@@ -15,6 +17,7 @@ from plugbay.domain.teams.lock import Pin, Provenance
 from plugbay.domain.teams.project import Offered
 from plugbay.domain.text import visible
 from tests.support.packages import write
+from tests.support.project import PROJECT
 from tests.support.teams import LOCK, MANIFEST
 
 REMOTE = Repository("https://example.com/a.git", "v1", "notes")
@@ -107,3 +110,13 @@ def test_an_edit_keeps_the_rest_of_the_file(saved, text, name, value, expected):
         assert with_entry(saved(text), "plugins", name, value) == saved(expected)
     else:
         assert without_entry(saved(text), "plugins", name) == saved(expected)
+
+
+def test_the_manuals_examples_are_sound():
+    project, lock = re.findall(r"```toml\n(.*?)```", (PROJECT / "docs/teams.md").read_text(), re.S)
+    pins = lock_in(TomlFile(LOCK, lock, ""))
+    assert lock_text(pins).endswith(lock)
+    assert (
+        project_in(TomlFile(MANIFEST, project, "")).plugins["notes"]
+        == pins["notes"].provenance.request
+    )

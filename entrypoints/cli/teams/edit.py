@@ -1,0 +1,82 @@
+"""`plugbay add` and `plugbay remove`."""
+
+import click
+
+from plugbay.application.teams.edit import Edited
+from plugbay.cli import output
+from plugbay.cli.framework import Required, command
+from plugbay.cli.store import plugin_argument, services
+from plugbay.cli.teams import lock, sync
+from plugbay.container.sync import sync_services
+from plugbay.domain.hosts import HOST_RULES
+from plugbay.render.locks import locked_json
+from plugbay.render.sync import synced_json
+
+_no_sync = click.option("--no-sync", is_flag=True, help="Change only plugbay.toml and the lock.")
+
+
+@command(
+    "add",
+    usage="<source>... [--subdir <dir>] [--marketplace <source>] [--no-sync] [--json]",
+    usage_exit=1,
+    example="plugbay add plugins/guard\n"
+    "plugbay add https://example.com/team/plugins.git#v2 --subdir notes\n"
+    "plugbay add hookify@official --marketplace anthropics/claude-plugins-official",
+)
+@click.argument(
+    "sources",
+    cls=Required,
+    missing="missing plugin source",
+    nargs=-1,
+    required=True,
+    type=click.Path(readable=False),
+)
+@click.option("--subdir", default="", help="The plugin's folder in a git repository.")
+@click.option("--marketplace", help="Where the marketplace is, if the project does not say yet.")
+@click.option(
+    "--host",
+    "hosts",
+    type=click.Choice(list(HOST_RULES)),
+    multiple=True,
+    help="The agents of a new plugbay.toml; repeatable. Default: claude and codex.",
+)
+@_no_sync
+@click.option("--approve", is_flag=True, help="Approve what the added plugins run.")
+@sync.deploy_flags
+def add(
+    sources: tuple[str, ...],
+    subdir: str,
+    marketplace: str | None,
+    hosts: tuple[str, ...],
+    no_sync: bool,
+    as_json: bool,
+    **flags: bool,
+) -> int:
+    """Add each folder, git URL[#ref] or <plugin>@<marketplace> to plugbay.toml, lock and sync."""
+    with services() as store:
+        terms = None if no_sync else sync.terms_of(store, as_json=as_json, **flags)
+        edited = sync_services(store).editor().add(sources, terms, hosts, subdir, marketplace)
+    return _show(edited, as_json)
+
+
+@command(
+    "remove", usage="<name>... [--no-sync] [--json]", usage_exit=1, example="plugbay remove notes"
+)
+@plugin_argument("names", missing="missing plugin name", nargs=-1, required=True)
+@_no_sync
+@sync.deploy_flags
+def remove(names: tuple[str, ...], no_sync: bool, as_json: bool, **flags: bool) -> int:
+    """Take plugins out of plugbay.toml, the lock, the store and each agent. Their data stays."""
+    with services() as store:
+        terms = None if no_sync else sync.terms_of(store, as_json=as_json, **flags)
+        edited = sync_services(store).editor().remove(names, terms)
+    return _show(edited, as_json)
+
+
+def _show(edited: Edited, as_json: bool) -> int:
+    if as_json:
+        synced = edited.synced and synced_json(edited.synced, dry_run=False)
+        output.document({"names": edited.names, "lock": locked_json(edited.locked), "sync": synced})
+    else:
+        lock.show_changes(edited.locked)
+    return sync.show(edited.synced, as_json=as_json) if edited.synced else 0

@@ -1,0 +1,92 @@
+"""What a sync did, or would do."""
+
+from collections.abc import Iterator
+
+from plugbay.application.teams.pending import Pending
+from plugbay.application.teams.plan import Step
+from plugbay.application.teams.sync import Synced
+from plugbay.domain.deploy_report import State
+from plugbay.render.changes import set_aside_lines
+from plugbay.render.deploy import result_json
+from plugbay.render.errors import error_json
+from plugbay.render.installs import Shown
+from plugbay.render.locks import pin_json, pinned_at
+from plugbay.render.reviews import decision_ids
+
+_WOULD = {
+    "installed": "would-install",
+    "updated": "would-update",
+    "refreshed": "would-refresh",
+    "removed": "would-remove",
+}
+
+
+def store_rows(synced: Synced, *, dry_run: bool) -> Iterator[tuple[str, ...]]:
+    def said(action: str) -> str:
+        return _WOULD[action] if dry_run else action
+
+    for install in synced.plan.removals:
+        yield said("removed"), install.id, install.current.profile.version
+    for step in synced.plan.steps:
+        pin = step.pin
+        if step.candidate:
+            yield said(step.action), pin.name, pin.version, pinned_at(pin)
+            yield from (("runs", pin.name, run) for run in pin.runs if dry_run)
+    for pending in synced.approved:
+        yield from (("approved", review.stable_id) for review in pending.renewable)
+
+
+def summary_row(synced: Synced, *, dry_run: bool) -> tuple[str, ...]:
+    plan = synced.plan
+    changed = {*plan.touched, *(each.plugin for each in synced.hosts.results if each.acted)}
+    word = "failed" if synced.hosts.errors else "would-sync" if dry_run else "synced"
+    return word, f"plugins={len(plan.steps)}", f"changed={len(changed)}"
+
+
+def note_lines(synced: Synced) -> Iterator[str]:
+    """What no script's log should lack, so none of it is a hint."""
+    for host in synced.hosts.skipped:
+        yield f"note: skipped {host}, which is not on this machine"
+    for drift in synced.plan.behind:
+        yield f"warning: {drift}; those stay in use until you run `plugbay lock`"
+    for done in synced.installed:
+        yield from set_aside_lines(done)
+        for name in decision_ids(done.install.id, done.lapsed):
+            yield f"warning: approval lapsed: {name}"
+    for command in next_steps(synced):
+        yield f"pending: `{command}`"
+
+
+def next_steps(synced: Synced) -> Iterator[str]:
+    yield from (f"plugbay plugins approve {plugin}" for plugin in synced.undecided)
+    if any(result.has(State.AWAITING_TRUST) for result in synced.hosts.results):
+        yield "plugbay sync --grant-trust"
+
+
+def introduction(pending: Pending) -> str:
+    """Says what the diff that follows is of, or why there is none."""
+    if pending.approved_copy:
+        return f"`{pending.plugin}` has changed since you last approved it:"
+    if pending.approved_before:
+        return f"`{pending.plugin}` has changed, and the version that you approved is gone."
+    return f"`{pending.plugin}` is new to you."
+
+
+def synced_json(synced: Synced, *, dry_run: bool) -> Shown:
+    return {
+        "ok": synced.hosts.exit_code == 0,
+        "dry_run": dry_run,
+        "plugins": [_step_json(step) for step in synced.plan.steps],
+        "removed": [install.id for install in synced.plan.removals],
+        "approved": [r.stable_id for pending in synced.approved for r in pending.renewable],
+        "awaiting_review": synced.undecided,
+        "changed_since_locked": [drift.plugin for drift in synced.plan.behind],
+        "deployments": [result_json(result) for result in synced.hosts.results],
+        "errors": [error_json(error)["error"] for error in synced.hosts.errors],
+        "skipped_hosts": synced.hosts.skipped,
+        "next_steps": list(next_steps(synced)),
+    }
+
+
+def _step_json(step: Step) -> Shown:
+    return {**pin_json(step.pin), "action": step.action}
