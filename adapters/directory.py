@@ -6,7 +6,7 @@ import hashlib
 import os
 import stat
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import FileIO
 
 from plugbay.application.ports.packages import Unreadable
@@ -81,6 +81,11 @@ class DirectorySource:
             except UnicodeDecodeError as error:
                 raise Unreadable(f"it is not UTF-8 (byte {error.start})") from error
         return self._texts[path]
+
+    def first_line(self, path: str) -> bytes:
+        with suppress(Unreadable), self._open(self.entry(path)) as stream:
+            return stream.readline(limits.EXCERPT_CHARACTERS)
+        return b""
 
     def sha256(self, path: str) -> str:
         with self._open(self.entry(path)) as stream:

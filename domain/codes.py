@@ -45,5 +45,19 @@ class Code(StrEnum):
     BYTE_ORDER_MARK = "byte-order-mark"
     SYMLINK = "symlink"
 
+    # What hosts miss, and `check` finds
+    MISSING_SCRIPT = "missing-script"
+    SCRIPT_NOT_EXECUTABLE = "script-not-executable"
+    CRLF_SHEBANG = "crlf-shebang"
+    UNEXPANDED_VARIABLE = "unexpanded-variable"
+    UNQUOTED_VARIABLE = "unquoted-variable"
+    RELATIVE_PATH = "relative-path"
+    OVER_LIMIT = "over-limit"
+    HIDDEN_UNICODE = "hidden-unicode"
+    LITERAL_CREDENTIAL = "literal-credential"
+    MANIFEST_MISMATCH = "manifest-mismatch"
+    INVALID_CATALOG = "invalid-catalog"
+    UNINSTALLABLE_ENTRY = "uninstallable-entry"
+
     # A skill on its own
     UNSUPPORTED_SKILL_FIELD = "unsupported-skill-field"

@@ -39,6 +39,9 @@ class RecordedSource:
     def text(self, path: str, most_bytes: int = PARSED_FILE_BYTES) -> str:
         return self._source.text(self._recorded(path), most_bytes)
 
+    def first_line(self, path: str) -> bytes:
+        return self._source.first_line(path) if self.entry(path).exists else b""
+
     def sha256(self, path: str) -> str:
         return self._source.sha256(self._recorded(path))
 

@@ -57,15 +57,24 @@ def patch(texts: Iterable[str]) -> None:
         )
 
 
+def styled(*parts: tuple[str, str | None]) -> None:
+    """One line on a terminal, from pieces of text and their colours."""
+    plain = bool(os.environ.get("NO_COLOR"))
+    for text, colour in parts:
+        shown = printable(text)
+        sys.stdout.write(shown if plain or not colour else click.style(shown, fg=colour))
+    sys.stdout.write("\n")
+
+
 def hint(text: str | None) -> None:
     """Advice for a person. It never alters piped output."""
     if text and sys.stderr.isatty():
         note(f"hint: {text}")
 
 
-def document(value: object) -> None:
+def document(value: object, *, indent: int | None = 2) -> None:
     # Non-ASCII is escaped, which also disarms C1 controls and bidirectional marks.
-    sys.stdout.write(json.dumps(value, indent=2) + "\n")
+    sys.stdout.write(json.dumps(value, indent=indent) + "\n")
 
 
 def failure(error: PlugbayError, *, as_json: bool, details: object = None) -> None:

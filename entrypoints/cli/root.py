@@ -23,6 +23,8 @@ COMMANDS = {
     "sync": Listed("teams.sync:sync", "Make your agents match the project's lock."),
     "deploy": Listed("deploy:deploy", "Give installed plugins to Claude Code or Codex."),
     "undeploy": Listed("deploy:undeploy", "Take plugins back from Claude Code or Codex."),
+    "check": Listed("check:check", "Show what each agent will load, and what will break."),
+    "explain": Listed("explain:explain", "Explain a diagnostic code."),
     "trust": Listed("trust:trust", "Let a project have plugins of its own."),
     "codex-conformance": Listed(
         "conformance:conformance", "Check that Codex's subagents ran on their pinned models."

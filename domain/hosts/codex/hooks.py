@@ -39,6 +39,12 @@ _LOST_OPTIONS = {
 
 def readable(sources: Sequence[Source[Hook]], ledger: Ledger) -> list[Source[Hook]]:
     """The declared sources, less inline ones that Codex cannot parse: those count as absent."""
+    if len({source.entry is None for source in sources}) > 1:
+        reason, hint = "`hooks` mixes paths with inline hooks", "Put them all in files."
+        for source in sources:
+            mixed = Diagnostic.warning(Code.INVALID_HOOK, reason, source.origin, hint)
+            ledger.drop_source("hook", source, mixed)
+        return []
     kept = []
     for source in sources:
         if not source.entry and (finding := _void(source, source.origin)):

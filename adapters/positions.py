@@ -1,0 +1,96 @@
+"""Turns the pointer of a finding into a line and a column."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from plugbay.application.ports.packages import PackageSource, Unreadable
+from plugbay.domain import limits
+from plugbay.domain.checks.results import Position
+from plugbay.domain.diagnostics import Origin
+from plugbay.domain.files import Kind
+
+_BETWEEN_VALUES = re.compile(r"[\s,:]*")
+_NEWLINE = re.compile("\n")
+_decode = json.JSONDecoder().raw_decode
+
+
+class Positions:
+    def __init__(self, source: PackageSource) -> None:
+        self._source = source
+        self._files: dict[str, _File] = {}
+
+    def __call__(self, origin: Origin) -> Position:
+        entry = self._source.entry(origin.file)
+        if entry.kind is not Kind.FILE:
+            return Position()
+        if origin.file not in self._files:
+            try:
+                text = self._source.text(origin.file, limits.CATALOG_BYTES)
+            except Unreadable:
+                return Position(1, 1)
+            self._files[origin.file] = _File(text)
+        return self._files[origin.file].position(origin)
+
+
+class _File:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._line_starts: list[int] = []
+        self._members: dict[int, dict[str | int, tuple[int, int]]] = {}
+
+    def position(self, origin: Origin) -> Position:
+        if not origin.pointer and (origin.line or 1) == 1:
+            return Position(1, origin.column or 1, self._line_at(0))
+        starts = self._line_starts = self._line_starts or [
+            0,
+            *(found.end() for found in _NEWLINE.finditer(self._text)),
+        ]
+        if origin.line:
+            line, column = min(origin.line, len(starts)), origin.column or 1
+        else:
+            is_yaml = self._text.lstrip().startswith("---")
+            offset = (self._yaml_offset if is_yaml else self._json_offset)(origin.pointer)
+            line = bisect_right(starts, offset)
+            column = offset - starts[line - 1] + 1
+        return Position(line, column, self._line_at(starts[line - 1]))
+
+    def _line_at(self, start: int) -> str:
+        return self._text[start : start + limits.EXCERPT_CHARACTERS].partition("\n")[0]
+
+    def _yaml_offset(self, pointer: Sequence[str | int]) -> int:
+        """The top-level key, if the front matter has it."""
+        end = self._text.find("\n---", 3)
+        return self._text.find(f"\n{pointer[0]}:", 0, max(end, 0)) + 1
+
+    def _json_offset(self, pointer: Sequence[str | int]) -> int:
+        """The key or element that the pointer names, or the nearest one above that exists."""
+        place = value = self._skip(0)
+        for step in pointer:
+            if value not in self._members:
+                self._members[value] = self._read_members(value)
+            if step not in self._members[value]:
+                break
+            place, value = self._members[value][step]
+        return place
+
+    def _read_members(self, start: int) -> dict[str | int, tuple[int, int]]:
+        """Where each member of the container at `start` begins, and where its value does."""
+        text = self._text
+        members: dict[str | int, tuple[int, int]] = {}
+        if not text.startswith(("{", "["), start):
+            return members
+        place = self._skip(start + 1)
+        try:
+            while text[place] not in "}]":
+                key, end = _decode(text, place) if text[start] == "{" else (len(members), place)
+                members[key] = place, self._skip(end)
+                place = self._skip(_decode(text, members[key][1])[1])
+        except (ValueError, IndexError, RecursionError):
+            pass  # in a malformed file, what came before the fault can still be pointed at
+        return members
+
+    def _skip(self, offset: int) -> int:
+        found = _BETWEEN_VALUES.match(self._text, offset)
+        return found.end() if found else offset

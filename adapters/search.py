@@ -1,0 +1,104 @@
+"""Finds every plugin and marketplace under some folders, in one walk."""
+
+import fnmatch
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from plugbay.adapters.events import log
+from plugbay.application.ports.checking import Root
+from plugbay.domain import limits
+from plugbay.domain.agent_plugins import SCHEMA_PREFIX
+from plugbay.domain.catalogs import CATALOGS
+from plugbay.domain.checks.layout import Census
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.files import VCS_NAMES
+from plugbay.domain.package import CURSOR_MANIFEST, MANIFESTS, Format
+
+_SKIPPED = VCS_NAMES | {"node_modules"}
+_VIRTUAL_ENVIRONMENT = frozenset({"pyvenv.cfg", "conda-meta"})
+# Many tools use these two file names, so a file must also say that it is ours.
+_CLAIMS = {
+    MANIFESTS[Format.AGENT_PLUGINS]: SCHEMA_PREFIX.encode(),
+    CATALOGS[Format.NATIVE]: b'"schemaVersion"',
+}
+
+
+class TreeSearch:
+    def __init__(self, manifests: Iterable[str]) -> None:
+        self._manifests = tuple(manifests)
+        markers = (*self._manifests, CURSOR_MANIFEST, *CATALOGS.values())
+        self._first_steps = frozenset(marker.partition("/")[0] for marker in markers)
+
+    def __call__(self, paths: Sequence[str], excluded: Sequence[str]) -> list[Root]:
+        roots: dict[str, Root] = {}
+        for path in paths:
+            if not os.path.isdir(path):
+                hint = "Give the folder of a plugin, or one with plugins under it."
+                raise PlugbayError("invalid-path", f"`{path}` is not a directory", hint=hint)
+            top = os.path.normpath(path)
+            for root in self._walk(top, _matcher(top, excluded)):
+                roots.setdefault(os.path.realpath(root.path), root)
+        return sorted(roots.values(), key=lambda root: root.path.split("/"))
+
+    def _walk(self, top: str, is_excluded: Callable[[str], bool]) -> Iterator[Root]:
+        # With each folder go the packages that it lies in, and where their paths start.
+        pending: list[tuple[str, tuple[tuple[int, Census], ...]]] = [(top, ())]
+        while pending:
+            folder, packages = pending.pop()
+            entries = _list(folder)
+            if folder != top and not _VIRTUAL_ENVIRONMENT.isdisjoint(entries):
+                continue
+            if not self._first_steps.isdisjoint(entries) and (root := self._root(folder)):
+                yield root
+                if root.census:
+                    packages += ((len(os.path.join(folder, "")), root.census),)
+            kept = [e for e in entries.values() if not (e.name in _SKIPPED or is_excluded(e.path))]
+            pending += [(e.path, packages) for e in kept if e.is_dir(follow_symlinks=False)]
+            for start, census in packages if kept else ():
+                _count(kept, start, census)
+
+    def _root(self, folder: str) -> Root | None:
+        is_package = any(_holds(folder, marker) for marker in self._manifests)
+        catalogs = tuple(format for format, path in CATALOGS.items() if _holds(folder, path))
+        # Only Codex reads this one. Beside a catalog, it describes the marketplace to Cursor.
+        is_package = is_package or (not catalogs and _holds(folder, CURSOR_MANIFEST))
+        if not (is_package or catalogs):
+            return None
+        return Root(os.path.normpath(folder), Census() if is_package else None, catalogs)
+
+
+def _count(siblings: Sequence[os.DirEntry[str]], start: int, census: Census) -> None:
+    census.entries += len(siblings)
+    census.links += sorted(entry.path[start:] for entry in siblings if entry.is_symlink())
+    if siblings[0].path.count("/", start) > census.deepest.count("/"):
+        census.deepest = siblings[0].path[start:]
+
+
+def _list(folder: str) -> dict[str, os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return {entry.name: entry for entry in entries}
+    except OSError as error:
+        log("folder skipped", path=folder, reason=error.strerror)
+        return {}
+
+
+def _holds(folder: str, marker: str) -> bool:
+    path = f"{folder}/{marker}"
+    if marker not in _CLAIMS:
+        return os.path.lexists(path)
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return False
+    with open(path, "rb") as file:
+        return _CLAIMS[marker] in file.read(limits.CATALOG_BYTES)
+
+
+def _matcher(top: str, patterns: Sequence[str]) -> Callable[[str], bool]:
+    """A pattern may match a name, a path from the searched folder, or a path as it is shown."""
+    if not patterns:
+        return lambda path: False
+    globs = (os.path.normpath(pattern).removeprefix("**/") for pattern in patterns)
+    matches = re.compile("|".join(map(fnmatch.translate, globs))).match
+    start = len(os.path.join(top, ""))
+    return lambda path: any(map(matches, (path, path[start:], os.path.basename(path))))

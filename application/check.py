@@ -1,0 +1,152 @@
+"""Check every plugin and marketplace under some paths. Nothing runs, and nothing is written."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from plugbay.application.ports.checking import LocatorFactory, Root, Search
+from plugbay.application.ports.packages import PackageReader, PackageSource, Unreadable
+from plugbay.application.ports.sources import CatalogFormat
+from plugbay.domain.catalogs import CATALOGS, Catalog, CatalogEntry
+from plugbay.domain.checks import catalogs
+from plugbay.domain.checks.layout import Census
+from plugbay.domain.checks.package import PackageCheck
+from plugbay.domain.checks.results import (
+    CheckedMarketplace,
+    CheckedPlugin,
+    CheckReport,
+    Finding,
+    Verdict,
+)
+from plugbay.domain.checks.traits import TRAITS, intended_hosts
+from plugbay.domain.codes import Code
+from plugbay.domain.diagnostics import Diagnostic
+from plugbay.domain.hosts import HOST_RULES, host_named
+from plugbay.domain.sources import Folder
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    search: Search
+    reader: PackageReader
+    catalog_formats: Mapping[str, CatalogFormat]
+    locator: LocatorFactory
+
+    def __call__(
+        self,
+        paths: Sequence[str] = (".",),
+        hosts: Sequence[str] = (),
+        *,
+        strict: bool = False,
+        exclude: Sequence[str] = (),
+    ) -> CheckReport:
+        """Without `hosts` all are asked, and those whose manifest a package has are enforced."""
+        run = _Run(self, tuple(dict.fromkeys(hosts)))
+        roots = self.search(paths, exclude)
+        plugins = [run.plugin(root.path, root.census) for root in roots if root.census]
+        marketplaces = [each for root in roots for each in run.marketplaces(root)]
+        return CheckReport(tuple(run.hosts), tuple(plugins), tuple(marketplaces), strict)
+
+
+class _Run:
+    def __init__(self, check: Check, named: tuple[str, ...]) -> None:
+        self.hosts = {name: host_named(name) for name in named or HOST_RULES}
+        self._check = check
+        self._named = named
+        self._verdicts: dict[str, Mapping[str, Verdict]] = {}
+
+    def plugin(self, path: str, census: Census) -> CheckedPlugin:
+        source = self._check.reader.open(path)
+        package = self._check.reader.read(source)
+        rules, enforced = PackageCheck(package, census, source), intended_hosts(package)
+        credentials = rules.credentials()
+        placer = _Placer(self._check, source, path, credentials)
+        assessments = [host.assess(package) for host in self.hosts.values()]
+        verdicts = {
+            each.host: Verdict.of(
+                each,
+                placer.place([*rules.findings(each), *(credentials if each.identity else ())]),
+                enforced=bool(self._named) or each.host in enforced,
+            )
+            for each in assessments
+        }
+        self._verdicts[source.root] = verdicts
+        names = (
+            plugin.name
+            for plugin in (*package.plugins, package.cursor)
+            if plugin and not plugin.stray
+        )
+        return CheckedPlugin(path, next(filter(None, names), package.folder_name), verdicts)
+
+    def marketplaces(self, root: Root) -> Iterator[CheckedMarketplace]:
+        for format in root.catalogs:
+            source = self._check.reader.open(root.path)
+            catalog = self._check.catalog_formats[format](source, CATALOGS[format])
+            placer = _Placer(self._check, source, root.path)
+            findings = {
+                host: tuple(self._catalog_findings(catalog, root, host, placer))
+                for host in self.hosts
+                if self._reads(host, format, root)
+            }
+            yield CheckedMarketplace(
+                _under(root.path, catalog.path), len(catalog.entries), findings
+            )
+
+    def _reads(self, host: str, format: str, root: Root) -> bool:
+        """A catalog is judged for its own host, and for a named host that would fall back on it."""
+        order = TRAITS[host].catalogs if self._named else TRAITS[host].catalogs[:1]
+        return format == next((each for each in order if each in root.catalogs), None)
+
+    def _catalog_findings(
+        self, catalog: Catalog, root: Root, host: str, placer: "_Placer"
+    ) -> Iterator[Finding]:
+        traits = TRAITS[host]
+        yield from placer.place(catalogs.header_findings(catalog, traits))
+        for entry in catalog.entries:
+            if problem := catalogs.source_problem(entry, catalog, traits):
+                yield from placer.place([catalogs.entry_finding(entry, problem, traits)])
+            elif isinstance(entry.source, Folder):
+                yield from self._local_entry(
+                    entry, _under(root.path, entry.source.path), host, placer
+                )
+
+    def _local_entry(
+        self, entry: CatalogEntry, path: str, host: str, placer: "_Placer"
+    ) -> Iterator[Finding]:
+        traits = TRAITS[host]
+        try:
+            key = self._check.reader.open(path).root
+        except Unreadable as unreadable:
+            problem = f"`{path}` is not a readable directory: {unreadable}"
+            yield from placer.place([catalogs.entry_finding(entry, problem, traits)])
+            return
+        if key not in self._verdicts:  # it has no manifest, or the search skipped it
+            self.plugin(path, Census())
+        verdict = self._verdicts[key][host]
+        yield from placer.place(catalogs.package_findings(entry, verdict, traits))
+        if verdict.manifest is None:
+            yield from (f for f in verdict.errors if f.diagnostic.code is not Code.MISSING_MANIFEST)
+
+
+class _Placer:
+    """Gives diagnostics their place. A line that holds a credential is never quoted."""
+
+    def __init__(
+        self, check: Check, source: PackageSource, path: str, secrets: Iterable[Diagnostic] = ()
+    ) -> None:
+        self._locate = check.locator(source)
+        self._path = path
+        self._secret = {(each.origin.file, self._locate(each.origin).line) for each in secrets}
+
+    def place(self, diagnostics: Iterable[Diagnostic]) -> tuple[Finding, ...]:
+        return tuple(map(self._place, diagnostics))
+
+    def _place(self, diagnostic: Diagnostic) -> Finding:
+        file, position = diagnostic.origin.file, self._locate(diagnostic.origin)
+        if (file, position.line) in self._secret:
+            position = position._replace(text=None)
+        return Finding(diagnostic, _under(self._path, file), position)
+
+
+def _under(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))

@@ -1,0 +1,30 @@
+"""Finding the packages in a tree, and the place of a finding in a file."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from plugbay.application.ports.packages import PackageSource
+from plugbay.domain.checks.layout import Census
+from plugbay.domain.checks.results import Position
+from plugbay.domain.diagnostics import Origin
+
+
+class Root(NamedTuple):
+    """A folder with a manifest, a catalog, or both."""
+
+    path: str
+    census: Census | None  # None without a manifest
+    catalogs: tuple[str, ...]  # their formats
+
+
+class Search(Protocol):
+    def __call__(self, paths: Sequence[str], excluded: Sequence[str]) -> Sequence[Root]:
+        """Each root once, in order. Raises `PlugbayError` for a path that is no folder."""
+
+
+class Locator(Protocol):
+    def __call__(self, origin: Origin) -> Position: ...
+
+
+class LocatorFactory(Protocol):
+    def __call__(self, source: PackageSource) -> Locator: ...

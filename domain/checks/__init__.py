@@ -1,0 +1,1 @@
+"""What `plugbay check` finds beyond each host's own verdict, without running anything."""

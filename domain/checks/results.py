@@ -1,0 +1,107 @@
+"""The outcome of `check`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from plugbay.domain.assessment import Assessment, Summary
+from plugbay.domain.components import Components
+from plugbay.domain.diagnostics import Diagnostic, Severity
+from plugbay.domain.package import Plugin
+
+
+class Position(NamedTuple):
+    line: int | None = None
+    column: int | None = None
+    text: str | None = None  # of that line
+
+
+class Finding(NamedTuple):
+    diagnostic: Diagnostic
+    path: str  # starting as the searched path does
+    position: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """One host's view of one plugin."""
+
+    accepted: bool  # by the host itself, whatever more was found
+    summary: Summary
+    loads: Mapping[str, list[str]]  # ids, by family
+    findings: tuple[Finding, ...]
+    enforced: bool  # its findings decide the exit code; if not, they are information
+    manifest: Plugin | None  # the one that the host chose, without its components
+    refusal: str | None  # why the host would not install a package that it accepts
+
+    @classmethod
+    def of(cls, assessment: Assessment, findings: tuple[Finding, ...], *, enforced: bool) -> Self:
+        loads, plugin = assessment.loads, assessment.plugin
+        ids = {
+            "skills": [each.id for each in loads.skills],
+            "commands": [each.id for each in loads.commands],
+            "agents": [each.id for each in loads.agents],
+            "hooks": [each.id for each in loads.hooks if each.id not in assessment.folded],
+            "mcp_servers": [each.id for each in loads.servers],
+        }
+        blocking = (row.reason for row in assessment.declarations if row.blocks_install)
+        manifest = plugin and replace(plugin, components=Components(), as_native=None)
+        return cls(
+            assessment.valid,
+            assessment.summary,
+            ids,
+            findings,
+            enforced,
+            manifest,
+            next(blocking, None),
+        )
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.diagnostic.is_error]
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedPlugin:
+    path: str
+    id: str
+    hosts: Mapping[str, Verdict]
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedMarketplace:
+    path: str  # of its catalog file
+    entries: int
+    hosts: Mapping[str, tuple[Finding, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class CheckReport:
+    hosts: tuple[str, ...]
+    plugins: tuple[CheckedPlugin, ...]
+    marketplaces: tuple[CheckedMarketplace, ...]
+    strict: bool
+
+    @property
+    def found_nothing(self) -> bool:
+        return not (
+            self.plugins
+            or any(each.entries or any(each.hosts.values()) for each in self.marketplaces)
+        )
+
+    @property
+    def ok(self) -> bool:
+        failing = (Severity.ERROR, Severity.WARNING) if self.strict else (Severity.ERROR,)
+        return not self.found_nothing and not any(
+            enforced and finding.diagnostic.severity in failing
+            for _, enforced, finding in self.findings()
+        )
+
+    def findings(self) -> Iterator[tuple[str, bool, Finding]]:
+        """Each with its host, and whether it is enforced."""
+        for plugin in self.plugins:
+            for host, verdict in plugin.hosts.items():
+                yield from ((host, verdict.enforced, found) for found in verdict.findings)
+        for marketplace in self.marketplaces:
+            for host, findings in marketplace.hosts.items():
+                yield from ((host, True, found) for found in findings)

@@ -1,0 +1,114 @@
+"""Finds the scripts that a command line is sure to run. In doubt it finds nothing."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from itertools import dropwhile, takewhile
+from typing import NamedTuple
+
+ROOT_VARIABLE = re.compile(r"\$\{?((?:[A-Z]+_)?PLUGIN_ROOT)\b\}?")
+SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "source", ".")
+
+_QUOTED = r""""(?:\\.|[^"\\])*+"|'[^']*+'"""
+_WORD = rf"""(?:{_QUOTED}|\\.|[^\s;&|<>()'"\\`])++"""
+_TOKEN = re.compile(
+    rf"(?P<redirection>\d?[<>]{{1,2}}&?\s*{_WORD})|(?P<word>{_WORD})|(?P<next>&&|\|(?!\|)|;|\n)|\S",
+    re.DOTALL,
+)
+_QUOTING = re.compile(rf"{_QUOTED}|\\.", re.DOTALL)
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_RUNNER = re.compile(r"node|python[\d.]*|ruby|perl|php|deno|bun|bunx|npx|tsx|uv|pwsh")
+_SCRIPT_NAME = re.compile(r".*\.(?:[cm]?[jt]s|py|rb|pl|php|ps1)")
+_INLINE_CODE = ("-c", "-e", "-m", "-p", "--eval")
+# These neither create a file nor test for one, so what follows them is still certain.
+_HARMLESS = ("export", "set", "echo", "printf", "cat", "command", "which", "true")
+
+
+class Run(Enum):
+    DIRECTLY = auto()
+    BY_SHELL = auto()
+    BY_INTERPRETER = auto()
+
+
+class Script(NamedTuple):
+    path: str
+    run: Run
+    rooted: bool  # the path starts at the plugin's root, not at the working directory
+
+
+def scripts_in_line(line: str, *, in_root: bool = False) -> Iterator[Script]:
+    for words in _certain_commands(line):
+        if words[0] == "cd":
+            in_root = bool(words[1:] and ROOT_VARIABLE.fullmatch(words[1].rstrip("/")))
+            if not in_root:
+                return
+        elif found := list(scripts_in_argv(words, in_root=in_root)):
+            yield from found
+        elif words[0] not in _HARMLESS:
+            return
+
+
+def scripts_in_argv(argv: Sequence[str], *, in_root: bool = False) -> Iterator[Script]:
+    program, *arguments = argv
+    name = posixpath.basename(program)
+    if "/" in program and (script := _script(program, Run.DIRECTLY, in_root)):
+        yield script
+    if name in SHELLS and arguments:
+        option, operands = arguments[0], [word for word in arguments if not word.startswith("-")]
+        if re.fullmatch(r"-\w*c", option) and operands:
+            yield from scripts_in_line(operands[0], in_root=in_root)
+        elif not option.startswith("-") and (script := _script(option, Run.BY_SHELL, in_root)):
+            yield script
+    elif _RUNNER.fullmatch(name):
+        yield from _interpreted(arguments, in_root)
+
+
+def _interpreted(arguments: Sequence[str], in_root: bool) -> Iterator[Script]:
+    moved = any(word.startswith(("--directory", "--cwd", "--prefix")) for word in arguments)
+    for word in takewhile(lambda word: word not in _INLINE_CODE, arguments):
+        if _SCRIPT_NAME.fullmatch(word) and not word.startswith(("-", "@")):
+            script = _script(word, Run.BY_INTERPRETER, in_root and not moved)
+            if script and (script.rooted or not moved):
+                yield script
+            return
+
+
+def unquoted_root(line: str) -> str | None:
+    """A root variable that the shell would split at a space in the path."""
+    if "$(" in line:
+        return None  # quotes nest there
+    for token in _TOKEN.finditer(line):
+        found = ROOT_VARIABLE.search(_QUOTING.sub("", token[0]))
+        if found and not _ASSIGNMENT.match(token[0]):
+            return found[1]
+    return None
+
+
+def _certain_commands(line: str) -> Iterator[list[str]]:
+    """The words of each simple command, as far as the first `||` or substitution."""
+    commands: list[list[str]] = [[]]
+    for token in _TOKEN.finditer(line):
+        if token["word"]:
+            commands[-1].append(_QUOTING.sub(_unquoted, token["word"]))
+        elif token["next"]:
+            commands.append([])
+        elif not token["redirection"]:
+            break
+    for command in commands:
+        if words := list(
+            dropwhile(lambda w: _ASSIGNMENT.match(w) or w in ("exec", "env"), command)
+        ):
+            yield words
+
+
+def _unquoted(quoted: re.Match[str]) -> str:
+    return quoted[0][1:] if quoted[0].startswith("\\") else quoted[0][1:-1]
+
+
+def _script(word: str, run: Run, in_root: bool) -> Script | None:
+    root = ROOT_VARIABLE.match(word)
+    path = word[root.end() :].removeprefix("/") if root else word
+    if not path or re.search(r"^[/~]|[$*?{}\\:]", path):
+        return None
+    return Script(posixpath.normpath(path), run, rooted=in_root or root is not None)

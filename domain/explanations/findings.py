@@ -1,0 +1,70 @@
+"""The codes about what a host accepts, and then trips over."""
+
+from plugbay.domain.codes import Code
+from plugbay.domain.explanations.explanation import Explanation
+
+EXPLAINED = {
+    Code.MISSING_SCRIPT: Explanation(
+        "A hook or a server runs a file that is not in the plugin.",
+        "It fails every time, and a guard that fails lets the action through.",
+        '"${CLAUDE_PLUGIN_ROOT}/guard.sh"  (the file is hooks/guard.sh)',
+        '"${CLAUDE_PLUGIN_ROOT}/hooks/guard.sh"',
+    ),
+    Code.SCRIPT_NOT_EXECUTABLE: Explanation(
+        "A script is run directly, but lacks its executable bit.",
+        'It fails with "Permission denied". Files added on Windows often lack the bit.',
+        "git add hooks/guard.sh",
+        "git add --chmod=+x hooks/guard.sh",
+    ),
+    Code.CRLF_SHEBANG: Explanation(
+        "A script's `#!` line ends with a carriage return.",
+        "The system looks for an interpreter with that character in its name, and a shell "
+        "trips over it on every line.",
+        "#!/bin/sh<CR><LF>",
+        "#!/bin/sh<LF>",
+    ),
+    Code.UNEXPANDED_VARIABLE: Explanation(
+        "This host does not fill in the variable here.",
+        "The path is then wrong. Every host sets `CLAUDE_PLUGIN_ROOT` for hooks, but Codex "
+        "expands nothing in `.mcp.json`.",
+        'For Codex: {"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/server.js"]}',
+        'For Codex: {"command": "node", "args": ["./server.js"], "cwd": "."}',
+    ),
+    Code.UNQUOTED_VARIABLE: Explanation(
+        "A hook's command uses the plugin's root without quotes.",
+        "It works for you, and fails for anyone with a space in their home folder's path.",
+        "sh ${CLAUDE_PLUGIN_ROOT}/hooks/guard.sh",
+        'sh "${CLAUDE_PLUGIN_ROOT}/hooks/guard.sh"',
+    ),
+    Code.RELATIVE_PATH: Explanation(
+        "A server or a hook names one of the plugin's files by a relative path.",
+        "It starts in the user's project, so it works only while that is the plugin's own folder.",
+        '{"command": "node", "args": ["server.js"]}',
+        '{"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/server.js"]}',
+    ),
+    Code.SYMLINK: Explanation(
+        "The package holds a symlink that a host drops or refuses.",
+        "Codex leaves links out of its copy and Muse refuses the package. A link that leaves "
+        "the plugin is broken in any copy.",
+        "skills/review -> ../../shared/review",
+        "skills/review/SKILL.md",
+    ),
+    Code.OVER_LIMIT: Explanation(
+        "The package has more entries or levels than the host installs.",
+        "Muse's `validate` passes it, and its `install` then refuses it.",
+        "The plugin's root is the root of a large repository.",
+        "The plugin has a folder of its own.",
+    ),
+    Code.HIDDEN_UNICODE: Explanation(
+        "Text that the model reads has an invisible or bidirectional character.",
+        "A reviewer and the model can then read different instructions.",
+        "Run the tests.<U+200B><U+202E>",
+        "Run the tests.",
+    ),
+    Code.LITERAL_CREDENTIAL: Explanation(
+        "`env` or a header holds what looks like a credential.",
+        "Everyone who installs the plugin gets it.",
+        '"headers": {"Authorization": "Bearer <the token itself>"}',
+        '"headers": {"Authorization": "Bearer ${SERVICE_TOKEN}"}',
+    ),
+}

@@ -1,0 +1,15 @@
+"""`check`. It holds no state and runs in commit hooks, so it skips the injector's import time."""
+
+from plugbay.adapters.catalogs.registry import CATALOG_FORMATS
+from plugbay.adapters.formats.outside import outside_formats
+from plugbay.adapters.formats.registry import BUILT_IN
+from plugbay.adapters.positions import Positions
+from plugbay.adapters.search import TreeSearch
+from plugbay.application.check import Check
+from plugbay.container.packages import package_reader
+
+
+def check() -> Check:
+    formats = (*BUILT_IN, *outside_formats().loaded)
+    search = TreeSearch(each.manifest_path for each in formats)
+    return Check(search, package_reader(), CATALOG_FORMATS, Positions)

@@ -1,0 +1,1 @@
+"""The five formats of `plugbay check`."""
