@@ -1,7 +1,8 @@
 """Check every plugin and marketplace under some paths. Nothing runs, and nothing is written."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from plugbay.application.ports.checking import LocatorFactory, Root, Search
@@ -23,6 +24,7 @@ from plugbay.domain.codes import Code
 from plugbay.domain.diagnostics import Diagnostic
 from plugbay.domain.hosts import HOST_RULES, host_named
 from plugbay.domain.sources import Folder
+from plugbay.domain.trees import TreeRefused
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,7 @@ class Check:
     reader: PackageReader
     catalog_formats: Mapping[str, CatalogFormat]
     locator: LocatorFactory
+    package_sha256: Callable[[str], str]
 
     def __call__(
         self,
@@ -126,6 +129,10 @@ class _Run:
         yield from placer.place(catalogs.package_findings(entry, verdict, traits))
         if verdict.manifest is None:
             yield from (f for f in verdict.errors if f.diagnostic.code is not Code.MISSING_MANIFEST)
+        elif entry.digest:
+            with suppress(TreeRefused):  # the package's own findings say why
+                actual = self._check.package_sha256(path)
+                yield from placer.place(catalogs.digest_findings(entry, actual, traits))
 
 
 class _Placer:

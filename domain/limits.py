@@ -63,5 +63,6 @@ PROJECT_FILE_BYTES = 2 * MIB
 HOST_SECONDS = 300  # for one command or request
 HOST_SETTINGS_BYTES = 16 * MIB
 HOST_MESSAGE_CHARACTERS = 2000  # the tail that a failure shows
+
 # What `check` reads of a script's first line, and quotes of any line
 EXCERPT_CHARACTERS = 400

@@ -17,6 +17,7 @@ from plugbay.adapters.streams import chunks_of, create, is_executable, opened
 from plugbay.application.ports.packages import PackageSource
 from plugbay.domain.files import VCS_NAMES, join
 from plugbay.domain.trees import (
+    MUSE_RULES,
     Copy,
     Form,
     Link,
@@ -51,12 +52,12 @@ class FolderTrees:
     def digest(
         self, folder: str, rules: TreeRules, added: Mapping[str, bytes], view: View | None = None
     ) -> Tree:
-        return _read(_Scan(folder, rules, self._layout, view), added, None)
+        return _read(_Scan(folder, rules, str(self._layout.plugins), view), added, None)
 
     def stage(
         self, folder: str, rules: TreeRules, added: Mapping[str, bytes], view: View | None = None
     ) -> Copy:
-        scan = _Scan(folder, rules, self._layout, view)
+        scan = _Scan(folder, rules, str(self._layout.plugins), view)
         target = str(self._scratch.path())
         with writing(self._layout.plugins):
             parents = {str(PurePath(path).parent) for path in added}
@@ -70,16 +71,21 @@ class FolderTrees:
         return RecordedSource(source, tree)
 
 
+def package_sha256(folder: str) -> str:
+    """The digest that a native catalog must give for a folder. Raises `TreeRefused`."""
+    return _read(_Scan(folder, MUSE_RULES, None, None), {}, None).package_sha256
+
+
 class _Scan:
     """Everything that a folder holds, found before any file is read."""
 
-    def __init__(self, folder: str, rules: TreeRules, layout: Layout, view: View | None) -> None:
+    def __init__(self, folder: str, rules: TreeRules, store: str | None, view: View | None) -> None:
         self.files: dict[str, _Found] = {}
         self.folders: list[str] = []
         self._root = os.path.realpath(folder)
         self._rules = rules
         self._view = view
-        self._store = str(layout.plugins)  # a store inside the package is no part of it
+        self._store = store  # a store inside the package is no part of it
         self._size = 0
         with _reading("."):
             self._enter(_Found("", self._root, os.lstat(self._root)), ())

@@ -1,6 +1,7 @@
 """Whether a host can read a catalog, and install what it lists."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from plugbay.domain.assessment import Summary
 from plugbay.domain.catalogs import Catalog, CatalogEntry, stand_in_manifest
@@ -78,6 +79,13 @@ def package_findings(entry: CatalogEntry, verdict: Verdict, traits: Traits) -> I
         message = f"the version is `{entry.version}` here, but `{version}` in its manifest"
         hint = "Make them equal: the manifest's version is the one that counts."
         yield Diagnostic.warning(Code.MANIFEST_MISMATCH, message, entry.origin.at("version"), hint)
+
+
+def digest_findings(entry: CatalogEntry, actual: str, traits: Traits) -> Iterator[Diagnostic]:
+    if entry.digest != actual:
+        finding = entry_finding(entry, "its package no longer has this digest", traits)
+        origin = entry.origin.at("integrity", "digest")
+        yield replace(finding, origin=origin, hint=f"If the change is yours, write {actual}.")
 
 
 def _package_problem(entry: CatalogEntry, verdict: Verdict, traits: Traits) -> str | None:

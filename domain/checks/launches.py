@@ -12,7 +12,7 @@ from plugbay.domain.codes import Code
 from plugbay.domain.components import Hook, Server
 from plugbay.domain.diagnostics import Diagnostic, Origin
 from plugbay.domain.files import Entry, Kind
-from plugbay.domain.package import Format
+from plugbay.domain.package import MANIFESTS, Format
 
 # The name, and whether braces surround it and a fallback follows.
 _VARIABLE = re.compile(r"\$(\{)?((?:[A-Z]+_)?PLUGIN_(?:ROOT|DATA(?:_DIR)?))\b(:?[-=+])?")
@@ -128,7 +128,9 @@ def _unset(line: str, known: Collection[str]) -> str | None:
 
 
 def _server_variables(server: Server, format: str, traits: Traits) -> Iterator[Diagnostic]:
-    known = traits.server_variables.get(format, ())
+    known = traits.server_variables.get(
+        format, () if format in MANIFESTS else traits.hook_variables
+    )
     in_shell = _is_shell(server.argv)
     exported = traits.hook_variables if format == Format.NATIVE else known
     values: dict[tuple[str | int, ...], str] = {

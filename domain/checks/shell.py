@@ -18,7 +18,7 @@ _TOKEN = re.compile(
 )
 _QUOTING = re.compile(rf"{_QUOTED}|\\.", re.DOTALL)
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
-_RUNNER = re.compile(r"node|python[\d.]*|ruby|perl|php|deno|bun|bunx|npx|tsx|uv|pwsh")
+_RUNNER = re.compile(r"node|python[\d.]*|ruby|perl|php|deno|bun|tsx|uv|pwsh")
 _SCRIPT_NAME = re.compile(r".*\.(?:[cm]?[jt]s|py|rb|pl|php|ps1)")
 _INLINE_CODE = ("-c", "-e", "-m", "-p", "--eval")
 # These neither create a file nor test for one, so what follows them is still certain.
@@ -60,6 +60,8 @@ def scripts_in_argv(argv: Sequence[str], *, in_root: bool = False) -> Iterator[S
             yield from scripts_in_line(operands[0], in_root=in_root)
         elif not option.startswith("-") and (script := _script(option, Run.BY_SHELL, in_root)):
             yield script
+    elif name in ("npx", "bunx"):  # `chart.js` is a package there
+        yield from _interpreted([word for word in arguments if "/" in word], in_root)
     elif _RUNNER.fullmatch(name):
         yield from _interpreted(arguments, in_root)
 

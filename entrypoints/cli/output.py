@@ -74,7 +74,8 @@ def hint(text: str | None) -> None:
 
 def document(value: object, *, indent: int | None = 2) -> None:
     # Non-ASCII is escaped, which also disarms C1 controls and bidirectional marks.
-    sys.stdout.write(json.dumps(value, indent=indent) + "\n")
+    # GitHub's runners take `##[` for a command anywhere in a line.
+    sys.stdout.write(json.dumps(value, indent=indent).replace("##[", "#\\u0023[") + "\n")
 
 
 def failure(error: PlugbayError, *, as_json: bool, details: object = None) -> None:

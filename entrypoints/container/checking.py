@@ -12,4 +12,10 @@ from plugbay.container.packages import package_reader
 def check() -> Check:
     formats = (*BUILT_IN, *outside_formats().loaded)
     search = TreeSearch(each.manifest_path for each in formats)
-    return Check(search, package_reader(), CATALOG_FORMATS, Positions)
+    return Check(search, package_reader(), CATALOG_FORMATS, Positions, _package_sha256)
+
+
+def _package_sha256(folder: str) -> str:
+    from plugbay.adapters.store.trees import package_sha256  # only native catalogs have digests
+
+    return package_sha256(folder)

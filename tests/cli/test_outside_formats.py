@@ -93,3 +93,10 @@ def test_built_in_formats_never_load_outside_adapters(plugbay, tmp_path):
     plugbay.env["PYTHONPATH"] = broken_adapter(tmp_path / "site", "import os; os._exit(9)")
     assert plugbay("plugins", "validate", write(plugbay.cwd / "a", native_files())).code == 0
     assert plugbay("plugins", "validate", write(plugbay.cwd / "b", {})).code == 9
+
+
+def test_check_finds_the_format_and_judges_it_by_its_capabilities(plugbay, cursor):
+    write(plugbay.cwd / "notes", CURSOR_PLUGIN)
+    [plugin] = plugbay.ok("check", "--json", env={"PYTHONPATH": cursor}).json["plugins"]
+    muse = plugin["hosts"]["muse"]
+    assert (plugin["id"], muse["enforced"], muse["loads"]["skills"]) == ("notes", True, ["jot"])
