@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from plugbay.api.packages import check as check
     from plugbay.api.packages import validate as validate
     from plugbay.api.store import InstalledPlugin as InstalledPlugin
     from plugbay.api.store import Store as Store
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from plugbay.application.runtime.session import Outcome as Outcome
     from plugbay.application.runtime.session import Session as Session
     from plugbay.application.validate import Report as Report
+    from plugbay.domain.checks.results import CheckReport as CheckReport
     from plugbay.domain.diagnostics import Diagnostic as Diagnostic
     from plugbay.domain.diagnostics import Severity as Severity
     from plugbay.domain.errors import PlugbayError as PlugbayError
@@ -29,11 +31,12 @@ if TYPE_CHECKING:
     from plugbay.domain.review import Review as Review
 else:
     _EXPORTS = {
-        "api.packages": ("validate",),
+        "api.packages": ("check", "validate"),
         "api.store": ("InstalledPlugin", "Store"),
         "application.runtime.hooks": ("HookRun",),
         "application.runtime.session": ("Outcome", "Session"),
         "application.validate": ("Report",),
+        "domain.checks.results": ("CheckReport",),
         "domain.diagnostics": ("Diagnostic", "Severity"),
         "domain.errors": ("PlugbayError",),
         "domain.hooks.decision": ("Decision", "Permission"),

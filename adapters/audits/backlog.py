@@ -2,11 +2,10 @@
 
 import fcntl
 import os
-import shutil
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from plugbay.adapters.streams import replace_file
 from plugbay.domain import limits
 from plugbay.domain.errors import PlugbayError
 
@@ -30,17 +29,11 @@ class BacklogFile:
         return self.path.read_bytes().decode(*_LOSSLESS)
 
     def replace(self, old: str, new: str) -> None:
-        with (
-            self.path.open("rb") as held,
-            tempfile.TemporaryDirectory(dir=self.path.parent) as beside,
-        ):
+        with self.path.open("rb") as held:
             fcntl.flock(held, fcntl.LOCK_EX)
-            draft = Path(beside, self.path.name)
-            draft.write_bytes(new.encode(*_LOSSLESS))
-            shutil.copymode(self.path, draft)
             if self.read() != old:
                 raise self._refused("it changed while it was read", "Run the command again.")
-            draft.replace(self.path)
+            replace_file(self.path, new.encode(*_LOSSLESS))
 
     def _refused(self, cause: str, hint: str) -> PlugbayError:
         message = f"cannot use the backlog {self.path}; it was left as it is"

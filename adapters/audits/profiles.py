@@ -1,13 +1,14 @@
 """Codex's agent profiles, in the user's scope and in a project's."""
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 from plugbay.adapters.audits.worktrees import worktrees_of
 from plugbay.adapters.events import log
+from plugbay.adapters.hosts.settings import toml_at
 from plugbay.domain.audits.conformance import Profile, Tier
+from plugbay.domain.errors import PlugbayError
 from plugbay.domain.json_value import JsonObject, as_object, as_text
 
 
@@ -59,7 +60,7 @@ def _profile(path: Path, declared_role: str | None) -> Profile | None:
 def _table(path: Path) -> JsonObject:
     """Empty if the file is absent or malformed, as Codex then drops the role."""
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.is_file() else {}
-    except (OSError, ValueError, RecursionError) as error:
-        log("profile passed over", path=str(path), reason=str(error))
+        return toml_at(str(path))
+    except PlugbayError as error:
+        log("profile passed over", path=str(path), reason=error.cause)
         return {}

@@ -7,14 +7,18 @@ from dataclasses import dataclass
 from typing import Literal, Self
 from uuid import uuid4
 
+from plugbay.api.packages import several
 from plugbay.application.install import Installed
 from plugbay.application.runtime.active import Active, ActivePlugins
 from plugbay.application.runtime.session import Session
+from plugbay.application.steps import Options
+from plugbay.container.deploy import deploy_services
 from plugbay.container.inventory import Place
 from plugbay.container.runtime import hook_runner
 from plugbay.container.store import StoreServices, open_store
+from plugbay.domain.deploy_report import Result
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.hosts import DEFAULT_HOST
+from plugbay.domain.hosts import DEFAULT_HOST, DEPLOY_HOSTS
 from plugbay.domain.installs import Standing
 from plugbay.domain.launch import Surroundings
 from plugbay.domain.marketplaces import Shelf
@@ -22,6 +26,7 @@ from plugbay.domain.review import Review, Verdict
 from plugbay.domain.scopes import USER, Scope
 
 ScopeName = Literal["user", "project"]
+Agent = Literal["claude", "codex"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +83,7 @@ class Store:
     ) -> InstalledPlugin:
         """Install a folder, a git URL or `plugin@marketplace`. Nothing is approved or run."""
         targets = [os.fspath(source)]
-        hosts = [host] if isinstance(host, str) else host or [DEFAULT_HOST]
+        hosts = several(host) or [DEFAULT_HOST]
         with self._open() as store:
             return _only(
                 store.install_sources()(targets, hosts, _scope(store, scope), subdir, force)
@@ -157,6 +162,27 @@ class Store:
         with self._open() as store:
             store.workspaces().set_trusted(store.project(), not revoke)
 
+    def deploy(
+        self,
+        host: Agent,
+        *plugins: str,
+        scope: ScopeName = "user",
+        grant_trust: bool = False,
+        force: bool = False,
+    ) -> Sequence[Result]:
+        """Give plugins to an agent, by default all enabled. Each result has its own `error`."""
+        options = Options(grant_trust=grant_trust, force=force)
+        with self._open() as store:
+            deployer, place = deploy_services(store).deployer(), _scope(store, scope) or USER
+            return deployer.deploy(_agent(host), place, plugins, options)
+
+    def undeploy(
+        self, host: Agent, *plugins: str, scope: ScopeName = "user", force: bool = False
+    ) -> Sequence[Result]:
+        with self._open() as store:
+            deployer, place = deploy_services(store).deployer(), _scope(store, scope) or USER
+            return deployer.undeploy(_agent(host), place, plugins, Options(force=force))
+
     def add_marketplace(self, name: str, source: Place) -> None:
         """Name a catalog: a folder, a file, a git URL or `owner/repo`."""
         with self._open() as store:
@@ -217,6 +243,13 @@ def _scope(store: StoreServices, name: ScopeName | None) -> Scope | None:
     if name not in (None, "user", "project"):
         raise PlugbayError("unknown-scope", f"unknown scope `{name}`", hint="Use user or project.")
     return None if name is None else USER if name == "user" else store.project()
+
+
+def _agent(host: str) -> str:
+    if host not in DEPLOY_HOSTS:
+        hint = f"Use {' or '.join(DEPLOY_HOSTS)}."
+        raise PlugbayError("unknown-host", f"cannot deploy to `{host}`", hint=hint)
+    return host
 
 
 def _only(results: Sequence[Installed | PlugbayError]) -> InstalledPlugin:

@@ -1,19 +1,19 @@
 """Wires `codex-conformance` and `hygiene`."""
 
-import os
 from pathlib import Path
 
 from plugbay.adapters.audits.backlog import BacklogFile
 from plugbay.adapters.audits.machine import LocalMachine
 from plugbay.adapters.audits.profiles import CodexProfiles
 from plugbay.adapters.audits.rollouts import CodexRollouts
+from plugbay.adapters.hosts.views import CodexView, host_home
 from plugbay.application.collect import Garbage
 from plugbay.application.conformance import AuditConformance
 from plugbay.application.hygiene import Hygiene
 
 
 def audit_conformance() -> AuditConformance:
-    home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
+    home = Path(host_home(CodexView.HOME_VARIABLE, ".codex"))
     return AuditConformance(CodexRollouts(home), CodexProfiles(home))
 
 

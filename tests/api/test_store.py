@@ -1,6 +1,6 @@
 import pytest
 
-from plugbay import PlugbayError, validate
+from plugbay import PlugbayError, check, validate
 from tests.support.packages import CLAUDE, NATIVE, native_files, skill, write
 
 
@@ -14,6 +14,13 @@ def test_validate_reports_and_does_not_raise(tmp_path):
 
     report = validate(write(tmp_path, {NATIVE: "{"}))
     assert (report.valid, report.plugin, len(report.diagnostics)) == (False, None, 1)
+
+
+def test_check_takes_one_path_or_several_and_fails_for_the_hosts_named(tmp_path):
+    folders = [write(tmp_path / name, native_files(name)) for name in ("a", "b")]
+    assert [plugin.id for plugin in check(folders).plugins] == ["a", "b"]
+    assert [plugin.id for plugin in check(tmp_path, exclude="a").plugins] == ["b"]
+    assert (check(tmp_path).ok, check(tmp_path, "codex").ok) == (True, False)
 
 
 def test_a_plugin_goes_through_its_life(store, install, tmp_path):
