@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 from plugbay.application.inventory import Inventory
-from plugbay.application.ports.hosts import DeployedFiles, HostView
+from plugbay.application.ports.hosts import DeployedFiles, HostView, ProjectFiles
 from plugbay.application.ports.store import Records
 from plugbay.application.reconcile import HostReconciler
 from plugbay.application.steps import Options
@@ -22,6 +22,7 @@ class Deployer:
     records: Records
     reconciler: HostReconciler
     files: DeployedFiles
+    projects: ProjectFiles
     hosts: Mapping[str, HostView]
 
     def deploy(
@@ -55,6 +56,13 @@ class Deployer:
                     self.inventory.find(plugin)
             leaving = [replace(row, mode=Mode.LEAVING) for row in known.values()]
             return self.reconciler.run(leaving, options)
+
+    def undeploy_gone(self, host: str, options: Options) -> list[Result]:
+        """From every project whose folder was deleted or moved."""
+        with self._exclusive(options):
+            rows = (row for row in self.records.deployments() if row.host == host)
+            gone = [row for row in rows if not self.projects.exists(row.place)]
+            return self.reconciler.run(gone, options)
 
     def _exclusive(self, options: Options) -> AbstractContextManager[None]:
         return nullcontext() if options.dry_run else self.files.lock()

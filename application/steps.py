@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from plugbay.application.ports.hosts import DeployedFiles, Host, ProjectFiles, Staged
-from plugbay.application.survey import Survey
 from plugbay.domain import deploy_errors
 from plugbay.domain.deployments import Build, Deployment, Mode, Place, user_id_of
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.installs import Install
+from plugbay.domain.survey import Survey
 
 
 def _never(path: str) -> bool:
@@ -106,6 +106,6 @@ def _needs_writing(survey: Survey, options: Options) -> bool:
     build = survey.deployment.build
     return (
         not survey.is_whole
-        or (options.asked and survey.switched_off)
+        or (options.asked and (survey.switched_off or bool(survey.stale_trust)))
         or (options.grant_trust and build is not None and bool(survey.state.untrusted(build)))
     )

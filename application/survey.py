@@ -7,75 +7,10 @@ from functools import cache
 from plugbay.application.inventory import Inventory
 from plugbay.application.ports.hosts import DeployedFiles, HostView, ProjectFiles
 from plugbay.application.ports.store import Copies, Records
-from plugbay.domain.deployments import Build, Deployment, Drift, HostState, Mode, Place, user_id_of
-from plugbay.domain.installs import Install
-from plugbay.domain.review import Decision, in_force
+from plugbay.domain.deployments import Deployment, HostState, Mode, Place, user_id_of
+from plugbay.domain.review import in_force
 from plugbay.domain.scopes import USER
-
-
-@dataclass(frozen=True, slots=True)
-class Survey:
-    deployment: Deployment
-    install: Install | None  # None once it is removed
-    decisions: Mapping[str, Decision]  # on the installed bytes, by fingerprint
-    state: HostState
-    drift: Drift
-    wanted: Mode
-    current: bool  # it was built from the installed bytes and today's approvals
-    shadow: bool = False  # the user's deployment must be off in this project
-    above: Build | None = None  # the user's build of the same plugin, seen from a project
-
-    @property
-    def serving(self) -> Build | None:
-        """The user's build, if this deployment is to collapse into it."""
-        return self.above if self.wanted is Mode.COLLAPSED else None
-
-    @property
-    def rejects_some_above(self) -> bool:
-        rejected = self.decisions.keys() - self.approved
-        return self.above is not None and not rejected.isdisjoint(self.above.granted)
-
-    @property
-    def approved(self) -> frozenset[str]:
-        return frozenset(key for key, decision in self.decisions.items() if decision.approves)
-
-    @property
-    def listed(self) -> bool:
-        """Whether the host's settings lead to the build."""
-        deployment = self.deployment
-        build = deployment.build
-        return build is not None and self.state.lists(deployment.place, deployment.plugin, build)
-
-    @property
-    def switched_off(self) -> bool:
-        """By the user, in the host's own settings."""
-        return self.state.enabled.get(self.deployment.place.id_of(self.deployment.plugin)) is False
-
-    @property
-    def is_whole(self) -> bool:
-        return self.current and self.listed and self.drift.is_whole
-
-    @property
-    def is_trusted(self) -> bool:
-        build = self.deployment.build
-        return bool(build and self.state.project_trusted and not self.state.untrusted(build))
-
-    @property
-    def oversteps(self) -> bool:
-        """Whether the host may hold something that is no longer approved."""
-        tree = self.install.current.tree if self.install and self.wanted is Mode.ACTIVE else None
-        return any(build.oversteps(tree, self.approved) for build in self.deployment.builds)
-
-    @property
-    def needs_settings(self) -> bool:
-        """Whether it works only if the host reads this scope's settings."""
-        return self.wanted is Mode.ACTIVE or self.shadow
-
-    @property
-    def shadow_is_right(self) -> bool:
-        if self.shadow:
-            return self.state.enabled.get(user_id_of(self.deployment.plugin)) is False
-        return not self.deployment.shadows
+from plugbay.domain.survey import Survey
 
 
 @dataclass(frozen=True, slots=True)

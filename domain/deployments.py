@@ -1,7 +1,7 @@
 """What Plugbay gave a host, and whether that is still what the user wants."""
 
 import hashlib
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -160,6 +160,7 @@ class HostState:
     copies: Mapping[str, str]  # the folder of the host's own copy
     trust: Mapping[str, Trust]  # Codex's, by hook key
     project_trusted: bool | None = True  # None when the host was never asked to decide
+    judged_folder: str | None = None  # the project, or the repository, that it decided about
 
     def lists(self, place: Place, plugin: str, build: Build) -> bool:
         id = place.id_of(plugin)
@@ -175,6 +176,11 @@ class HostState:
     def knows(self, id: str) -> bool:
         has_trust = any(key.startswith(f"{id}:") for key in self.trust)
         return id in self.enabled or id in self.user_enabled or id in self.copies or has_trust
+
+    def stale_trust(self, id: str, slots: Iterable[HookSlot]) -> list[str]:
+        """The plugin's keys, in any spelling, that name none of these hooks."""
+        prefix, live = f"{id}:".casefold(), {slot.key for slot in slots}
+        return [key for key in self.trust if key.casefold().startswith(prefix) and key not in live]
 
     def untrusted(self, build: Build) -> tuple[HookSlot, ...]:
         """The approved hooks that the host would silently not run."""

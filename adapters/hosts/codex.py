@@ -134,9 +134,9 @@ class _Session:
             for plugin, answer in seen.items()
             for slot in changes.register[plugin].hooks
         }
-        changed = {self.place.id_of(plugin) for plugin in (*seen, *changes.unregister)}
-        for key in state.trust:
-            if key.partition(":")[0] in changed and key not in slots:
+        for plugin in (*seen, *changes.unregister):
+            live = changes.register[plugin].hooks if plugin in seen else ()
+            for key in state.stale_trust(self.place.id_of(plugin), live):
                 edits["hooks", "state", key] = None
         granted: dict[str, Json] = {}
         for key, hash in slots.items():

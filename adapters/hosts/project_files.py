@@ -16,7 +16,11 @@ class GitProjectFiles:
         self._git = cache(_git)
 
     def exists(self, place: Place) -> bool:
-        return not place.scope.is_project or os.path.isdir(place.scope.root)
+        """A project that moved and left a link behind is another project."""
+        root = place.scope.root
+        return not place.scope.is_project or (
+            os.path.isdir(root) and os.path.realpath(root) == root
+        )
 
     def check_writable(self, place: Place, paths: Sequence[str]) -> None:
         if os.path.realpath(place.folder) == place.home:

@@ -80,6 +80,7 @@ class CodexView:
         user = toml_at(self.user_settings(place))
         own = toml_at(self.settings(place)) if place.scope.is_project else user
         source = as_text(member(user, "marketplaces", place.marketplace).get("source"))
+        trusted, judged = _project_trust(user, place) if place.scope.is_project else (True, None)
         return HostState(
             marketplace=source,
             registered=source is not None,
@@ -88,7 +89,8 @@ class CodexView:
             user_enabled=_switches(user),
             copies=dict(_codex_copies(place)),
             trust={key: _trust(as_object(v)) for key, v in member(user, "hooks", "state").items()},
-            project_trusted=_project_trust(user, place) if place.scope.is_project else True,
+            project_trusted=trusted,
+            judged_folder=judged,
         )
 
 
@@ -117,11 +119,12 @@ def _folders(path: str) -> list[str]:
     return []
 
 
-def _project_trust(config: JsonObject, place: Place) -> bool | None:
+def _project_trust(config: JsonObject, place: Place) -> tuple[bool | None, str | None]:
+    """Codex's verdict, and the folder that it is recorded for."""
     for folder in _trust_keys(Path(place.scope.root)):
         if level := member(config, "projects", str(folder)).get("trust_level"):
-            return level == "trusted"
-    return None
+            return level == "trusted", str(folder)
+    return None, None
 
 
 def _trust_keys(root: Path) -> Iterator[Path]:

@@ -72,20 +72,29 @@ def deploy(
 
 @command("undeploy", usage=_USAGE, usage_exit=1, example="plugbay undeploy codex guard")
 @_arguments
+@click.option("--gone", is_flag=True, help="From every project whose folder no longer exists.")
 def undeploy(
     host: str,
     plugins: tuple[str, ...],
     scope: Scope | None,
     dry_run: bool,
     force: bool,
+    gone: bool,
     as_json: bool,
 ) -> int:
     """Take plugins back from an agent. They stay installed, and their data stays. Default: all."""
+    if gone and (plugins or scope):
+        raise click.UsageError("--gone takes no plugin id and no --scope")
     options = Options(dry_run=dry_run, force=force)
     with services() as store:
-        results = deploy_services(store).deployer().undeploy(host, scope or USER, plugins, options)
+        deployer = deploy_services(store).deployer()
+        if gone:
+            results = deployer.undeploy_gone(host, options)
+        else:
+            results = deployer.undeploy(host, scope or USER, plugins, options)
     if not results:
-        output.note(f"nothing to undeploy from {host} in {(scope or USER).name} scope")
+        where = "deleted projects" if gone else f"{(scope or USER).name} scope"
+        output.note(f"nothing to undeploy from {host} in {where}")
     return show(results, dry_run=dry_run, as_json=as_json)
 
 

@@ -1,6 +1,7 @@
 """The command tree's root, and the one place where errors become exit codes."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -36,9 +37,18 @@ COMMANDS = {
 
 
 @click.group("plugbay", cls=Group, listed=COMMANDS, example="plugbay plugins validate ./my-plugin")
+@click.option(
+    "-C",
+    "folder",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="Run as if started in this folder, such as another project.",
+)
 @click.version_option(__version__, "--version", message="plugbay %(version)s")
-def plugbay() -> None:
+def plugbay(folder: str | None) -> None:
     """One plugin manager for every coding agent."""
+    if folder:
+        os.chdir(folder)
 
 
 def run(arguments: Sequence[str]) -> int:

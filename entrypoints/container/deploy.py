@@ -46,7 +46,7 @@ class DeployServices(containers.DeclarativeContainer):
         store.observer,
     )
     deployer = providers.Singleton(
-        Deployer, store.inventory, store.records, reconciler, files, hosts
+        Deployer, store.inventory, store.records, reconciler, files, projects, hosts
     )
 
 
