@@ -1,9 +1,12 @@
+import sys
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from tests.support.command import Plugbay
+from tests.support.cursor import EXAMPLE
+from tests.support.project import copy_of, uv
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -28,3 +31,12 @@ def corpus(shared, tmp_path_factory):
     with tarfile.open(shared / "corpus" / "plugins.tar.xz") as archive:
         archive.extractall(root, filter="tar")
     return root
+
+
+@pytest.fixture(scope="session")
+def cursor(tmp_path_factory):
+    """A folder for PYTHONPATH that holds the installed adapter."""
+    root = tmp_path_factory.mktemp("cursor")
+    project = copy_of(EXAMPLE, root / "project")
+    uv("pip", "install", "--python", sys.executable, "--target", root / "site", project)
+    return str(root / "site")

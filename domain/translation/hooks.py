@@ -74,7 +74,7 @@ def _command(hook: Hook, format: str, context: Context) -> str:
         return words.with_quoted_paths(command) if uses_bash and hook.args is None else command
     if not uses_bash:
         raise Inexpressible(f"{context.target.label} cannot choose a hook's shell")
-    servers.refuse_options(hook.fields, context)
+    servers.refuse_options(hook.fields, context.target.label)
     environment = _missing_variables(format, context)
     if hook.args is None:
         return words.exports(environment) + words.with_quoted_paths(command)

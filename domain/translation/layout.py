@@ -15,7 +15,7 @@ from plugbay.domain.translation.targets import CLAUDE, Target
 
 PRIVATE_BIN = "bin.private"  # as deep as `bin`, so that paths relative to a program still hold
 
-_NESTED_MANIFESTS = (
+NESTED_MANIFESTS = (
     *(path for format, path in MANIFESTS.items() if format != Format.AGENT_PLUGINS),
     ".cursor-plugin/plugin.json",
 )
@@ -104,7 +104,7 @@ class Watched:
             locations -= set(powers.LOCK_FILES)
         # A manifest above a skill would give it another plugin's name and components.
         above = {""} | {a for folder in self._skill_folders for a in ancestors(f"{folder}/.")}
-        locations |= {posixpath.join(a, name) for a in above for name in _NESTED_MANIFESTS}
+        locations |= {posixpath.join(a, name) for a in above for name in NESTED_MANIFESTS}
         self._locations = locations - {"skills", "commands", "agents"}
 
     def __contains__(self, path: str) -> bool:

@@ -21,7 +21,7 @@ def manifests(
 ) -> dict[str, JsonObject]:
     """By path. Scripts read their version from Claude's manifest, so a deployment keeps that."""
     target = context.target
-    metadata = _metadata(selection, context)
+    metadata = metadata_of(selection, context)
     own = dict(metadata)
     if target is CODEX:
         own |= _codex_keys(selection, skill_roots, built)
@@ -37,7 +37,7 @@ def manifests(
     return written
 
 
-def _metadata(selection: Selection, context: Context) -> dict[str, Json]:
+def metadata_of(selection: Selection, context: Context) -> dict[str, Json]:
     plugin = selection.plugin
     version = re.sub(r"[^A-Za-z0-9.+_-]+", "-", selection.identity.version).strip(".")[:64] or "0"
     if context.site:

@@ -27,7 +27,7 @@ _EXPANDED: Mapping[str, Collection[str]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class _Launch:
+class Command:
     argv: list[Word]
     environment: dict[str, Word]
     cwd: Word | None
@@ -36,8 +36,8 @@ class _Launch:
     def words(self) -> list[Word]:
         return [*self.argv, *self.environment.values(), self.cwd or ()]
 
-    def resolved(self, values: Mapping[Variable, Word]) -> "_Launch":
-        return _Launch(
+    def resolved(self, values: Mapping[Variable, Word]) -> "Command":
+        return Command(
             [words.resolved(word, values) for word in self.argv],
             {key: words.resolved(word, values) for key, word in self.environment.items()},
             self.cwd and words.resolved(self.cwd, values),
@@ -50,9 +50,12 @@ class _Launch:
             {"env": environment} if environment else {}
         )
 
-    def through_shell(self) -> dict[str, Json]:
+    def script(self) -> str:
         change = f"cd {words.for_shell(self.cwd)} || exit; " if self.cwd else ""
-        return {"command": "sh", "args": ["-c", change + words.script(self.argv, self.environment)]}
+        return change + words.script(self.argv, self.environment)
+
+    def through_shell(self) -> dict[str, Json]:
+        return {"command": "sh", "args": ["-c", self.script()]}
 
 
 def name(server: str, context: Context) -> str:
@@ -76,7 +79,7 @@ def entry(server: Server, format: str, context: Context) -> JsonObject:
         raise Inexpressible("it has neither a command nor a URL")
     if context.target is CLAUDE:
         return _for_claude(server, format, context)
-    refuse_options(server.fields, context)
+    refuse_options(server.fields, context.target.label)
     fields = (_local_for_codex if server.argv else _remote_for_codex)(server, format, context)
     if format != Format.CLAUDE:
         return fields | {key: server.fields[key] for key in _CODEX_OPTIONS if key in server.fields}
@@ -86,14 +89,20 @@ def entry(server: Server, format: str, context: Context) -> JsonObject:
     return fields
 
 
-def refuse_options(fields: JsonObject, context: Context) -> None:
+def sends_credentials(server: Server) -> bool:
+    """Whether a remote server's headers come from the environment or from a program."""
+    keys = ("headersHelper", "bearer_token_env_var", "env_http_headers")
+    return any(server.fields.get(key) for key in keys)
+
+
+def refuse_options(fields: JsonObject, label: str) -> None:
     if any("${user_config." in text for text in strings_in(fields)):
-        raise Inexpressible(f"{context.target.label} cannot fill in a `${{user_config}}` option")
+        raise Inexpressible(f"{label} cannot fill in a `${{user_config}}` option")
 
 
-def _launch(server: Server, format: str, context: Context) -> _Launch:
+def command_of(server: Server, format: str, context: Context) -> Command:
     if format == Format.NATIVE:
-        return _Launch(native.argv(server.argv), native.environment(context), None)
+        return Command(native.argv(server.argv), native.environment(context), None)
     only = _EXPANDED.get(format)
     argv = [words.parse(word, only) for word in server.argv]
     environment = {key: words.parse(value, only) for key, value in server.env.items()}
@@ -103,7 +112,7 @@ def _launch(server: Server, format: str, context: Context) -> _Launch:
         cwd = cwd or "."
     if server.argv[0].startswith("./") and (format == Format.AGENT_PLUGINS or cwd in (".", "./")):
         argv[0] = (ROOT, *words.parse(server.argv[0][1:], only))
-    return _Launch(argv, environment, None if cwd is None else _directory(cwd, only))
+    return Command(argv, environment, None if cwd is None else _directory(cwd, only))
 
 
 def _directory(written: str, only: Collection[str] | None) -> Word:
@@ -117,7 +126,7 @@ def _for_claude(server: Server, format: str, context: Context) -> JsonObject:
     if format == Format.CLAUDE:
         fields = server.fields if server.argv else {"type": "http", **server.fields}
     elif server.argv:
-        fields = _local_for_claude(_launch(server, format, context))
+        fields = _local_for_claude(command_of(server, format, context))
     else:
         fields = _remote_for_claude(server, format)
     if mismatch := next(iter(SERVER(fields, server.origin)), None):
@@ -125,7 +134,7 @@ def _for_claude(server: Server, format: str, context: Context) -> JsonObject:
     return fields
 
 
-def _local_for_claude(launch: _Launch) -> JsonObject:
+def _local_for_claude(launch: Command) -> JsonObject:
     """Claude Code ignores `cwd`, and would expand a `${NAME}` that is meant as text."""
     texts = (part for word in launch.words for part in word if isinstance(part, str))
     if any("${" in text for text in texts):
@@ -150,7 +159,7 @@ def _remote_for_claude(server: Server, format: str) -> JsonObject:
 
 def _local_for_codex(server: Server, format: str, context: Context) -> dict[str, Json]:
     """Codex expands nothing, and passes on only the variables that `env_vars` names."""
-    launch = _launch(server, format, context)
+    launch = command_of(server, format, context)
     passed_on = [key for key, word in launch.environment.items() if _is_only(word, key)]
     launch = replace(
         launch,
@@ -176,7 +185,7 @@ def _is_only(word: Word, variable: str) -> bool:
     return is_inherited and word in ((Variable(variable),), (Variable(variable, ""),))
 
 
-def _located(launch: _Launch, context: Context) -> _Launch:
+def _located(launch: Command, context: Context) -> Command:
     """Spell the root and the data folder: by their paths, or else through `"cwd": "."`."""
     if site := context.site:
         given: dict[str, Word] = {ROOT.name: (ROOT,), DATA.name: (DATA,)}

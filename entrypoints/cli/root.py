@@ -17,6 +17,8 @@ PIPE_CLOSED = 141
 
 COMMANDS = {
     "plugins": Listed("plugins:plugins", "Validate, install, review and update plugins."),
+    "init": Listed("authoring:init", "Start a new plugin."),
+    "convert": Listed("authoring:convert", "Write a plugin in another format."),
     "skills": Listed("skills:skills", "Validate a skill on its own."),
     "add": Listed("teams.edit:add", "Add a plugin to the project, then lock and sync."),
     "remove": Listed("teams.edit:remove", "Take a plugin from the project, then lock and sync."),

@@ -6,34 +6,9 @@ import sys
 
 import pytest
 
-from tests.support.packages import native_files, skill, write
-from tests.support.project import PROJECT, copy_of, uv
-
-EXAMPLE = PROJECT / "examples" / "plugbay-cursor"
-CURSOR_PLUGIN = {
-    ".cursor-plugin/plugin.json": {"name": "notes", "version": "1.0.0", "logo": "logo.svg"},
-    "skills/jot/SKILL.md": skill("jot"),
-    "commands/recall.md": "Recall $ARGUMENTS.",
-    "rules/style.mdc": "Be brief.",
-    "hooks/hooks.json": {
-        "version": 1,
-        "hooks": {
-            "preToolUse": [{"command": "./hooks/guard.sh", "matcher": "Shell"}],
-            "afterFileEdit": [{"command": "true"}],
-        },
-    },
-    "hooks/guard.sh": "#!/bin/sh\necho no >&2\nexit 2\n",
-    "mcp.json": {"index": {"command": "sh", "args": ["${CURSOR_PLUGIN_ROOT}/hooks/guard.sh"]}},
-}
-
-
-@pytest.fixture(scope="module")
-def cursor(tmp_path_factory):
-    """A folder for PYTHONPATH that holds the installed adapter."""
-    root = tmp_path_factory.mktemp("cursor")
-    project = copy_of(EXAMPLE, root / "project")
-    uv("pip", "install", "--python", sys.executable, "--target", root / "site", project)
-    return str(root / "site")
+from tests.support.cursor import CURSOR_PLUGIN, EXAMPLE
+from tests.support.packages import native_files, write
+from tests.support.project import copy_of
 
 
 def broken_adapter(folder, source):
@@ -72,6 +47,17 @@ def test_installing_it_teaches_plugbay_the_format(plugbay, cursor):
         "hook:hooks/hooks.json:afterFileEdit",
         "rules:rules",
     ]
+
+
+def test_check_install_and_convert_take_it(plugbay, cursor):
+    plugbay.env["PYTHONPATH"] = cursor
+    write(plugbay.cwd / "notes", CURSOR_PLUGIN)
+    [checked] = plugbay.ok("check", "--json").json["plugins"]
+    assert (checked["id"], checked["hosts"]["muse"]["loads"]["skills"]) == ("notes", ["jot"])
+    assert plugbay.ok("plugins", "install", "notes").rows[0][:2] == ["installed", "notes"]
+    account = plugbay.ok("convert", "notes", "--to", "claude", "--out", "out", "--json").json
+    assert {each["kind"] for each in account["carried"]} == {"skill", "command", "hook", "mcp"}
+    assert {each["kind"] for each in account["not_carried"]} == {"hook", "rules"}
 
 
 BROKEN = {

@@ -1,7 +1,7 @@
 """The files of a translated package."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from plugbay.adapters.formats.readers import front_matter
@@ -36,13 +36,18 @@ def generated_files(translation: Translation) -> dict[str, bytes]:
 
 
 def write_package(translation: Translation, source_root: str, folder: str) -> None:
+    write_files(generated_files(translation), translation.kept, source_root, folder)
+
+
+def write_files(
+    generated: Mapping[str, bytes], kept: Mapping[str, str], source_root: str, folder: str
+) -> None:
     """Into a folder that is new or empty. The files under `source_root` must not be links."""
-    generated = generated_files(translation)
-    for parent in {os.path.dirname(path) for path in (*generated, *translation.kept)}:
+    for parent in {os.path.dirname(path) for path in (*generated, *kept)}:
         os.makedirs(f"{folder}/{parent}", exist_ok=True)
     for path, content in generated.items():
-        create(f"{folder}/{path}", [content], executable=False)
-    for path, original in translation.kept.items():
+        create(f"{folder}/{path}", [content], executable=content.startswith(b"#!/"))
+    for path, original in kept.items():
         if path not in generated:
             with opened(f"{source_root}/{original}") as (descriptor, status):
                 create(f"{folder}/{path}", chunks_of(descriptor), executable=is_executable(status))

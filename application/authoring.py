@@ -1,0 +1,60 @@
+"""Start a plugin, or write one in another format. The source is never changed."""
+
+import posixpath
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from plugbay.application.ports.authoring import PackageWriter
+from plugbay.application.ports.packages import PackageReader
+from plugbay.application.ports.store import Trees
+from plugbay.application.prepare import Preparer
+from plugbay.domain.conversion import READERS, convert
+from plugbay.domain.conversion.account import Account, account_of
+from plugbay.domain.conversion.draft import Draft
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.hosts import host_named
+from plugbay.domain.package import Format
+from plugbay.domain.scaffold import scaffold
+from plugbay.domain.trees import OPEN_RULES, listed
+
+
+@dataclass(frozen=True, slots=True)
+class Converter:
+    preparer: Preparer
+    trees: Trees
+    reader: PackageReader
+    writer: PackageWriter
+
+    def __call__(self, path: str, format: Format, out: str) -> Account:
+        folder_name = self.preparer.read(path).folder_name
+        copy = self.trees.stage(path, OPEN_RULES, {})  # links become files, and nothing changes
+        paths = [file.path for file in copy.tree.files]
+        contents = self.writer.contents(self.reader.open(copy.root), paths)
+        conversion = convert(self.preparer.read(copy.root, folder_name), contents, format)
+        with self.writer.writing(conversion.package, copy.root, out) as written:
+            read_back = host_named(READERS[format]).assess(self.preparer.read(written))
+            account = account_of(conversion, format, read_back)
+            if not account.carried:
+                raise _nothing_carried(path, format, account)
+        return account
+
+
+@dataclass(frozen=True, slots=True)
+class Scaffolder:
+    writer: PackageWriter
+
+    def __call__(self, folder: str, formats: Collection[Format]) -> list[str]:
+        """The plugin takes its name from the folder. Returns the files that were written."""
+        files = scaffold(posixpath.basename(folder.rstrip("/")), formats)
+        with self.writer.writing(Draft(files=dict(files)), "", folder):
+            return sorted(files)
+
+
+def _nothing_carried(path: str, format: Format, account: Account) -> PlugbayError:
+    reasons = tuple(f"{each.kind} `{each.id}`: {each.reason}" for each in account.lost)
+    return PlugbayError(
+        "convert-nothing-carried",
+        f"nothing in `{path}` can be written as {format}, so no package was written",
+        cause=listed(reasons) or "it has no skill, command, agent, hook or server",
+        hint="Check the path with `plugbay check`, or choose another format.",
+    )

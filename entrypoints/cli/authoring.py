@@ -1,0 +1,50 @@
+"""`plugbay init` and `plugbay convert`."""
+
+import shlex
+
+import click
+
+from plugbay.cli import output
+from plugbay.cli.framework import command
+from plugbay.container import authoring
+from plugbay.domain.package import Format
+from plugbay.render import conversion as render
+
+FORMAT = click.Choice([format.value for format in Format])
+
+
+@command("init", example="plugbay init my-plugin --format claude --format codex")
+@click.argument("name")
+@click.option(
+    "--format",
+    "formats",
+    type=FORMAT,
+    multiple=True,
+    default=[Format.NATIVE.value],
+    help="A manifest to write; repeatable. Default: native.",
+)
+def init(name: str, formats: tuple[str, ...], as_json: bool) -> None:
+    """Make the folder NAME, with a skill, a command, a hook and its fixture."""
+    files = authoring.scaffolder()(name, [Format(each) for each in formats])
+    if as_json:
+        output.document({"path": name, "formats": formats, "files": files})
+        return
+    for file in files:
+        output.row("created", f"{name.rstrip('/')}/{file}")
+    output.hint(f"Edit these, then run `plugbay check {shlex.quote(name)}`.")
+
+
+@command("convert", example="plugbay convert ./my-plugin --to codex --out dist/codex")
+@click.argument("path", type=click.Path(readable=False))
+@click.option("--to", "format", type=FORMAT, required=True, help="The format to write.")
+@click.option("--out", required=True, type=click.Path(), help="A new or empty folder.")
+def convert(path: str, format: str, out: str, as_json: bool) -> None:
+    """Write a relocatable package in another format, and list what could not be carried over."""
+    with authoring.converter() as converter:
+        account = converter(path, Format(format), out)
+    if as_json:
+        output.document({"format": format, "out": out, **render.conversion_json(account)})
+        return
+    output.row("converted", out, format)
+    for fields in render.conversion_rows(account):
+        output.row(*fields)
