@@ -15,12 +15,6 @@ def run(bench: Bench) -> None:
         ours.reset()
         ours.run("plugbay", "plugins", "marketplace", "add", catalog["name"], bench.marketplace)
 
-    def install_ours() -> None:
-        # Claude Code itself refuses one of them.
-        shown = ours.run("plugbay", "plugins", "install", "--host=claude", *targets, exits=(0, 1))
-        if shown.count("installed\t") < len(targets) - 1:
-            raise SystemExit(f"too few plugins were installed:\n{shown}")
-
     def prepare_codex() -> None:
         codex.reset()
         codex.run("codex", "plugin", "marketplace", "add", bench.marketplace)
@@ -28,7 +22,7 @@ def run(bench: Bench) -> None:
     compare(
         Work(
             f"`plugins install`, {len(names)} plugins",
-            install_ours,
+            lambda: ours.run("plugbay", "plugins", "install", "--host=claude", *targets),
             prepare_ours,
         ),
         Work(
@@ -40,7 +34,7 @@ def run(bench: Bench) -> None:
         runs=5,
     )
     claude.run("claude", "plugin", "marketplace", "add", bench.marketplace)
-    for target in targets:
+    for target in targets:  # Claude Code refuses the manifest of one
         claude.run("claude", "plugin", "install", target, exits=(0, 1))
     compare(
         Work(
