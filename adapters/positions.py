@@ -4,6 +4,7 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 
 from plugbay.application.ports.packages import PackageSource, Unreadable
 from plugbay.domain import limits
@@ -37,16 +38,12 @@ class Positions:
 class _File:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._line_starts: list[int] = []
         self._members: dict[int, dict[str | int, tuple[int, int]]] = {}
 
     def position(self, origin: Origin) -> Position:
         if not origin.pointer and (origin.line or 1) == 1:
             return Position(1, origin.column or 1, self._line_at(0))
-        starts = self._line_starts = self._line_starts or [
-            0,
-            *(found.end() for found in _NEWLINE.finditer(self._text)),
-        ]
+        starts = self._line_starts
         if origin.line:
             line, column = min(origin.line, len(starts)), origin.column or 1
         else:
@@ -55,6 +52,10 @@ class _File:
             line = bisect_right(starts, offset)
             column = offset - starts[line - 1] + 1
         return Position(line, column, self._line_at(starts[line - 1]))
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in _NEWLINE.finditer(self._text))]
 
     def _line_at(self, start: int) -> str:
         return self._text[start : start + limits.EXCERPT_CHARACTERS].partition("\n")[0]

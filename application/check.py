@@ -4,10 +4,11 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
+from plugbay.application.ports.catalogs import CatalogFormat
 from plugbay.application.ports.checking import LocatorFactory, Root, Search
 from plugbay.application.ports.packages import PackageReader, PackageSource, Unreadable
-from plugbay.application.ports.sources import CatalogFormat
 from plugbay.domain.catalogs import CATALOGS, Catalog, CatalogEntry
 from plugbay.domain.checks import catalogs
 from plugbay.domain.checks.layout import Census
@@ -141,7 +142,7 @@ class _Placer:
     def __init__(
         self, check: Check, source: PackageSource, path: str, secrets: Iterable[Diagnostic] = ()
     ) -> None:
-        self._locate = check.locator(source)
+        self._locate = cache(check.locator(source))  # hosts often find the same
         self._path = path
         self._secret = {(each.origin.file, self._locate(each.origin).line) for each in secrets}
 

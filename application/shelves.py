@@ -4,8 +4,9 @@ import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from plugbay.application.ports.catalogs import CatalogFormat
 from plugbay.application.ports.packages import PackageReader, PackageSource, Unreadable
-from plugbay.application.ports.sources import CatalogFormat, Git, Paths
+from plugbay.application.ports.sources import Git, Paths
 from plugbay.domain.catalogs import CATALOGS, Catalog, Offer, Skipped, offers_of
 from plugbay.domain.files import Kind
 from plugbay.domain.marketplaces import Shelf

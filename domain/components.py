@@ -55,7 +55,7 @@ class Document:
     body_start: int = 0
     front_matter: FrontMatter = FrontMatter.ABSENT
     metadata: JsonObject = field(default_factory=dict)
-    loose: tuple[str, ...] = ()  # the `key: value` entries of LOOSE front matter that are not YAML
+    loose: tuple[str, ...] = ()  # the entries and lines of LOOSE front matter that are not YAML
     enabled_default: bool | None = None
     fields: JsonObject = field(default_factory=dict)  # a native manifest's entry
     faults: tuple[Fault, ...] = ()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Protocol
 
 VCS_NAMES = frozenset({".git", ".hg", ".svn"})
 
@@ -41,6 +42,15 @@ class Entry:
     @property
     def exists(self) -> bool:
         return self.kind is not Kind.MISSING or self.linked
+
+
+class Files(Protocol):
+    """For rules that learn which paths matter only as they go."""
+
+    def entry(self, path: str) -> Entry: ...
+
+    def first_line(self, path: str) -> bytes:
+        """As it is on disk, with its line end. Empty if the file cannot be read."""
 
 
 def is_rooted(written: str) -> bool:

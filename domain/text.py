@@ -6,13 +6,16 @@ _TERMINAL_CONTROL = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
 _BIDI = r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
 _SURROGATE = r"\ud800-\udfff"  # how Python holds a file name that is not UTF-8
 
-_CONTROL = re.compile(f"[{_TERMINAL_CONTROL}]")
+_C0 = bytes({*range(0x20), 0x7F} - set(b"\t\n\r"))
+_C1 = re.compile(rb"\xc2[\x80-\x9f]")
 _UNPRINTABLE = re.compile(rf"[{_TERMINAL_CONTROL}{_BIDI}{_SURROGATE}\t\n\r\u2028\u2029]")
 
 
 def has_terminal_control(text: str) -> bool:
     """True for any control character but tab and the line ends."""
-    return _CONTROL.search(text) is not None
+    # Whole files pass through here, and bytes are searched several times faster than text.
+    data = text.encode(errors="replace")
+    return len(data.translate(None, _C0)) < len(data) or _C1.search(data) is not None
 
 
 def printable(text: str) -> str:

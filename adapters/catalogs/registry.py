@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from importlib import import_module
 
+from plugbay.application.ports.catalogs import CatalogFormat
 from plugbay.application.ports.packages import PackageSource
-from plugbay.application.ports.sources import CatalogFormat
 from plugbay.domain.catalogs import CATALOGS, Catalog
 
 

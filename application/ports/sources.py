@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from plugbay.application.ports.packages import PackageSource
-from plugbay.domain.catalogs import Catalog
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.marketplaces import Marketplace, Shelf
 from plugbay.domain.scopes import Scope
@@ -39,11 +37,6 @@ class FetchFailed(PlugbayError):
 class Git(Protocol):
     def checkout(self, repository: Repository) -> Checkout:
         """The committed bytes of `subdir` at `ref`. A ref is fetched once in a command."""
-
-
-class CatalogFormat(Protocol):
-    def __call__(self, source: PackageSource, path: str) -> Catalog:
-        """Report the whole catalog file and every fault. Never raise for a bad one."""
 
 
 class Snapshots(Protocol):

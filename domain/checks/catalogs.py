@@ -59,8 +59,10 @@ def source_problem(entry: CatalogEntry, catalog: Catalog, traits: Traits) -> str
     kinds = _SOURCE_KINDS.get(traits.format)
     if kinds and entry.kind not in kinds:
         return f"it takes no source of the kind `{entry.kind}`"
-    if not isinstance(entry.source, Folder) or catalog.format == Format.NATIVE:
+    if not isinstance(entry.source, Folder):
         return None
+    if catalog.format == Format.NATIVE and "\0" not in entry.source.path:
+        return None  # a local catalog may point anywhere
     if contained(entry.source.path) is None:
         return "its path leaves the marketplace"
     source = entry.fields["source"]

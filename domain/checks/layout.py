@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from plugbay.domain.checks.launches import Files
 from plugbay.domain.checks.traits import Traits
 from plugbay.domain.codes import Code
 from plugbay.domain.diagnostics import Diagnostic, Origin
-from plugbay.domain.files import Kind
+from plugbay.domain.files import Files, Kind
 
 _BROKEN_LINKS = {Kind.OUTSIDE: "leaves the plugin", Kind.MISSING: "points at nothing"}
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from plugbay.domain.assessment import Assessment
 from plugbay.domain.checks import contents
-from plugbay.domain.checks.launches import Files, launch_findings
+from plugbay.domain.checks.launches import launch_findings
 from plugbay.domain.checks.layout import Census, layout_findings
 from plugbay.domain.checks.traits import TRAITS, Traits
 from plugbay.domain.codes import Code
 from plugbay.domain.components import Document, Hook, Server, items_of
 from plugbay.domain.diagnostics import Diagnostic, Severity
+from plugbay.domain.files import Files
 from plugbay.domain.package import Format, Package
 
 # Muse warns of these, but a package that serves several hosts cannot avoid them.

@@ -70,7 +70,7 @@ class Ledger:
 
     def load(self, kind: str, item: Component, id: str | None = None) -> None:
         self._settled.add(item.origin)
-        self._loaded.append((kind, item if id in (None, item.id) else replace(item, id=id or "")))
+        self._loaded.append((kind, replace(item, id=id) if id and id != item.id else item))
         self._ids.add((kind, id or item.id))
 
     def has(self, kind: str, id: str) -> bool:

@@ -62,6 +62,7 @@ def test_a_hooks_command_line(line, codes):
 
 HOOKS = {
     "Codex sets PLUGIN_ROOT": ("codex", shell_hook(shell='"$PLUGIN_ROOT/run.sh"'), []),
+    "but no project variable": ("codex", shell_hook(shell='ls "$CLAUDE_PROJECT_DIR"'), UNEXPANDED),
     "Codex loses a linked script": ("codex", shell_hook(shell=f'"{ROOT}/link.sh"'), MISSING),
     "Claude Code follows it": ("claude", shell_hook(shell=f'"{ROOT}/link.sh"'), []),
     "args need no quotes": ("claude", shell_hook(shell=f"{ROOT}/run.sh", args=()), []),
@@ -146,3 +147,11 @@ def test_credentials(name, value, flagged):
 def test_manifests_that_disagree(fields, keys):
     both = package(plugin("claude", {"version": "1.0.0"}), plugin("codex", fields))
     assert [each.origin.field for each in contents.disagreements(both)] == keys
+
+
+@pytest.mark.parametrize(
+    ("host", "path", "codes"),
+    [("codex", "run.sh", UNEXPANDED), ("codex", "example.sh", []), ("claude", "run.sh", [])],
+)
+def test_a_root_variable_in_a_skill(host, path, codes):
+    assert found(host, "claude", skills=[document("s", text=f"Run {ROOT}/{path}.")]) == codes

@@ -156,6 +156,8 @@ TOPICS = {
             text("description: A.", "description: B."),
             text("description: Helps.", "metadata: text"),
             text("description: Helps.", "allowed-tools: 5"),
+            text("description: Helps.", "metadata:", "\tkey: value"),
+            text('description: "a --- b"'),
             text("[broken"),
         )
     ],
@@ -285,7 +287,7 @@ def test_codex_installs_and_loads_what_we_say(codex, plugbay, market, topic):
     codex.ok("plugin", "marketplace", "add", plugbay.cwd / "market")
     installs = {name: codex("plugin", "add", f"{name}@market").code == 0 for name in names.values()}
     with codex.app_server() as server:
-        skills = [skill["name"] for skill in server.skills()["skills"]]
+        skills = server.skills()["skills"]
         hooks = [hook["pluginId"] for hook in server.hooks()["hooks"]]
     listed = [server["name"] for server in codex.ok("mcp", "list", "--json").json]
 
@@ -294,7 +296,7 @@ def test_codex_installs_and_loads_what_we_say(codex, plugbay, market, topic):
         assert assessment.valid == installs[name], files
         as_skills = loads["skills"] + [f"source-command-{id}" for id in loads["commands"]]
         assert (sorted(as_skills), loads["agents"], loads["hooks"], loads["servers"]) == (
-            unprefixed(skills, f"{name}:"),
+            sorted(s["name"].partition(":")[2] for s in skills if f"/market/{name}/" in s["path"]),
             [],
             hooks.count(f"{name}@market"),
             sorted(id for id in listed if id.startswith(f"{folder.name}_")),

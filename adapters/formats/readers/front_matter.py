@@ -19,6 +19,7 @@ from plugbay.domain.json_value import Json, JsonObject
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^---[ \t]*(?:\n|\Z)", re.MULTILINE)
 _TOP_LEVEL_PAIR = re.compile(r"^([\w-]+):[ \t]+(\S.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
+_TAB_INDENTED = re.compile(r"^\t.*", re.MULTILINE)
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,17})?")
 _WORDS: dict[str, Json] = {
     spelling: value
@@ -60,7 +61,8 @@ def split(text: str, spend: Callable[[int], None]) -> Split:
         pairs = (pair[0] for pair in _TOP_LEVEL_PAIR.finditer(block))
         loose = dict.fromkeys(pair for pair in pairs if not _is_yaml(pair, spend))
         repaired = _TOP_LEVEL_PAIR.sub(lambda p: _quoted(p) if p[0] in loose else p[0], block)
-        metadata = _load(repaired, spend)
+        metadata = _load(_TAB_INDENTED.sub(lambda line: line[0].expandtabs(2), repaired), spend)
+        loose |= dict.fromkeys(_TAB_INDENTED.findall(block))
     except yaml.YAMLError:
         return Split(FrontMatter.BROKEN, {}, closing.end(), problem, line)
     return Split(FrontMatter.LOOSE, metadata, closing.end(), problem, line, tuple(loose))

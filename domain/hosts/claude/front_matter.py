@@ -18,10 +18,11 @@ _FIELDS = {
 _AGENT = expect.record(_FIELDS)
 _INVOKED = expect.record(_FIELDS | {"shell": or_null(expect.one_of("bash", "powershell"))})
 
-# When YAML fails, it quotes each one-line value that has a special character, and tries again.
-_REPAIRABLE = re.compile(r"""[A-Za-z_-]+:\s+(?!".*"$|'.*'$)(?=.*(?:[{}\[\]*&#!|>%@`]|: )).*""")
+# When YAML fails, it turns tabs into spaces, quotes one-line values with a symbol, and retries.
+_REPAIRABLE = re.compile(r"""\t.*|[A-Za-z_-]+:\s+(?!".*"$|'.*'$)(?=.*(?:[{}\[\]*&#!|>%@`]|: )).*""")
 _BLOCK_SCALAR = re.compile(r"^[A-Za-z_-]+:[ \t]+[|>].*\n[ \t]", re.MULTILINE)
 _UNINDENTED_IN_QUOTES = re.compile(r'^[\w-]+:[ \t]+"(?:[^"\\\n]|\\.)*\n+\S', re.MULTILINE)
+_DASHES_IN_QUOTES = re.compile(r"""^[\w-]+:[ \t]+(?:"[^"\n]*|'[^'\n]*)---""", re.MULTILINE)
 
 
 def name(document: Document) -> str | None:
@@ -53,6 +54,9 @@ def _fault(document: Document) -> Fault | None:
     if not _is_present(document):
         return None
     block = document.text[: document.body_start]
+    if _DASHES_IN_QUOTES.search(block):
+        message = "a `---` inside a quoted value ends the front matter"
+        return Fault(Flaw.SYNTAX, message, document.origin)
     if document.front_matter is FrontMatter.STRICT:
         if not _UNINDENTED_IN_QUOTES.search(block):
             return None

@@ -52,7 +52,11 @@ def documents(sources: Iterable[Source[Document]], inventory: Inventory) -> Iter
 
 def by_name(document: Document) -> Document:
     """Front matter `name` is the id where there is one."""
-    return replace(document, id=document.name) if document.name else document
+    return (
+        replace(document, id=document.name)
+        if document.name and document.name != document.id
+        else document
+    )
 
 
 def identified(kind: str, found: Iterable[Document], inventory: Inventory) -> Iterator[Document]:

@@ -1,0 +1,94 @@
+"""Variables that a host leaves unset or unexpanded, and that a shell would split."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from plugbay.domain.checks import shell
+from plugbay.domain.checks.traits import Traits
+from plugbay.domain.codes import Code
+from plugbay.domain.components import Document, Hook, Server
+from plugbay.domain.diagnostics import Diagnostic, Origin
+from plugbay.domain.files import Files, Kind
+from plugbay.domain.package import MANIFESTS, Format
+
+# The name, and whether braces surround it and a fallback follows.
+_VARIABLE = re.compile(r"\$(\{)?((?:[A-Z]+_)?PLUGIN_(?:ROOT|DATA(?:_DIR)?))\b(:?[-=+])?")
+_ROOTED_PATH = re.compile(r"\$\{CLAUDE_PLUGIN_ROOT\}/([\w./-]*\w)")
+_PROJECT_VARIABLE = re.compile(r"\$\{?CLAUDE_PROJECT_DIR\b(?!:?-)")
+
+
+def in_hook(hook: Hook, origin: Origin, traits: Traits) -> Iterator[Diagnostic]:
+    line = " ".join(hook.argv or (hook.shell or "", *(hook.args or ())))
+    in_shell = not hook.argv or _is_shell(hook.argv)
+    if name := _unset(line, traits.hook_variables if in_shell else ()):
+        message = f"{traits.label} does not set `{name}` for hooks"
+        hint = "Use ${CLAUDE_PLUGIN_ROOT} or ${CLAUDE_PLUGIN_DATA}, which every host sets."
+        if not in_shell:
+            message, hint = f"no shell expands `{name}` in an argv", "Write a relative path."
+        yield Diagnostic.error(Code.UNEXPANDED_VARIABLE, message, origin, hint)
+    elif _PROJECT_VARIABLE.search(line) and "CLAUDE_PROJECT_DIR" not in traits.hook_variables:
+        message = f"{traits.label} does not set `CLAUDE_PROJECT_DIR` for hooks"
+        hint = 'Hooks start in the project, so write "${CLAUDE_PROJECT_DIR:-.}".'
+        yield Diagnostic.warning(Code.UNEXPANDED_VARIABLE, message, origin, hint)
+    elif hook.shell and hook.args is None and (name := shell.unquoted_root(hook.shell)):
+        message = f"`{name}` is not quoted, so the hook fails where the path has a space"
+        hint = f'Put the path in double quotes: "${{{name}}}/...".'
+        yield Diagnostic.warning(Code.UNQUOTED_VARIABLE, message, origin, hint)
+
+
+def in_text(document: Document, traits: Traits, files: Files) -> Iterator[Diagnostic]:
+    """Only where it leads to a bundled file: other text may just be describing the variable."""
+    if traits.format != Format.CODEX:
+        return
+    for found in _ROOTED_PATH.finditer(document.text, document.body_start):
+        if files.entry(found[1]).kind is Kind.FILE:
+            message = f"{traits.label} shows the model `CLAUDE_PLUGIN_ROOT` unexpanded"
+            origin = Origin.of_offset(document.file.path, document.text, found.start())
+            hint = "Give the path from the skill's own folder."
+            yield Diagnostic.warning(Code.UNEXPANDED_VARIABLE, message, origin, hint)
+            return
+
+
+def _unset(line: str, known: Collection[str]) -> str | None:
+    """A variable that is empty in a shell, unless the line shows that it expects as much."""
+    uses = _VARIABLE.findall(line)
+    if re.search(r"PLUGIN_\w+=|-[nz] ", line) or any(fallback for _, _, fallback in uses):
+        return None
+    return next((name for _, name, _ in uses if name not in known), None)
+
+
+def in_server(server: Server, format: str, traits: Traits) -> Iterator[Diagnostic]:
+    known = traits.server_variables.get(
+        format, () if format in MANIFESTS else traits.hook_variables
+    )
+    in_shell = _is_shell(server.argv)
+    exported = traits.hook_variables if format == Format.NATIVE else known
+    values: dict[tuple[str | int, ...], str] = {
+        ("command",): server.argv[0],
+        **{("args", index): word for index, word in enumerate(server.argv[1:])},
+        **{("env", key): value for key, value in server.env.items()},
+        ("cwd",): server.cwd or "",
+    }
+    for steps, text in values.items():
+        if in_shell and steps[0] == "args" and " " in text:
+            name = _unset(text, exported)
+        else:
+            name = _left_as_written(text, known, fills_defaults=traits.format == Format.CLAUDE)
+        if name:
+            message = f"{traits.label} leaves `{name}` unexpanded in the MCP server `{server.id}`"
+            hint = 'Write a `./` path, with "cwd": "." in a server file of Codex\'s own.'
+            if known or format == Format.NATIVE:
+                hint = f"Write ${{{known[0]}}}." if known else "Write a relative path."
+            origin = server.origin.at(*steps)
+            yield Diagnostic.error(Code.UNEXPANDED_VARIABLE, message, origin, hint)
+
+
+def _left_as_written(text: str, known: Collection[str], *, fills_defaults: bool) -> str | None:
+    for brace, name, fallback in _VARIABLE.findall(text):
+        if not (brace and (fills_defaults if fallback else name in known)):
+            return str(name)
+    return None
+
+
+def _is_shell(argv: tuple[str, ...]) -> bool:
+    return argv[0].rpartition("/")[2] in shell.SHELLS
