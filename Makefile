@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: env lint test format demo hosts bench peers
+.PHONY: env lint test format demo hosts bench peers docs
 
 $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
@@ -46,3 +46,8 @@ bench: env hosts peers
 peers: $(BIN)/uv
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .peers/python
 	$(BIN)/uv pip install --quiet --python .peers/python --compile-bytecode agnix skillsaw apm-cli
+
+# The two pages of the manual that are generated.
+docs: env
+	$(BIN)/python -m scripts.commands_page > docs/commands.md
+	$(BIN)/plugbay explain --markdown > docs/codes.md

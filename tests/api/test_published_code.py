@@ -1,17 +1,15 @@
 """The library as a user meets it: in a process of its own, through the manual and the example."""
 
-import re
 import subprocess
 import sys
 
 import pytest
 
 import plugbay as library
+from tests.support.manual import blocks
 from tests.support.project import PROJECT, copy_of
 
-MANUAL = "\n".join(
-    re.findall(r"```python\n(.*?)```", (PROJECT / "docs/python.md").read_text(), re.S)
-)
+MANUAL = "\n".join(blocks("docs/python.md", "python"))
 
 QUIET = """
 import contextlib, gc, logging, signal

@@ -11,7 +11,7 @@ def test_every_code_is_explained(plugbay):
 
 def test_the_manual_is_current(plugbay):
     page = plugbay.ok("explain", "--markdown").out
-    assert MANUAL_PAGE.read_text() == page, "run `plugbay explain --markdown > docs/codes.md`"
+    assert MANUAL_PAGE.read_text() == page, "run `make docs`"
 
 
 def test_one_code(plugbay):

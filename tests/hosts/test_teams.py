@@ -1,12 +1,11 @@
 """A team's lock, as the real agents see it."""
 
-import re
 import shutil
-import subprocess
 
 import pytest
 
 from tests.support.deploying import ping, with_server
+from tests.support.manual import blocks, run_shell
 from tests.support.packages import write
 from tests.support.project import PROJECT, copy_of
 from tests.support.repositories import Repo, under
@@ -123,10 +122,7 @@ def test_the_manuals_quickstart_runs(plugbay, claude, codex):
     Repo(plugbay.cwd)
     copy_of(PROJECT / "examples/careful-git", plugbay.cwd / "plugins/careful-git")
     write(plugbay.home, {".gitconfig": "[user]\nname = Test\nemail = test@example.com\n"})
-    script = "".join(re.findall(r"```sh\n(.*?)```", (PROJECT / "docs/teams.md").read_text(), re.S))
-    shown = subprocess.check_output(
-        ["sh", "-ec", script], cwd=plugbay.cwd, env=plugbay.env, text=True
-    )
+    shown = run_shell(plugbay, blocks("docs/teams.md", "sh"))
     assert "+digest = " in shown
     assert "careful-git:safe-history" in claude.init()["skills"]
     assert (
