@@ -27,6 +27,17 @@ MANIFESTS: Mapping[str, str] = {
 }
 CURSOR_MANIFEST = ".cursor-plugin/plugin.json"
 
+# Where Claude Code looks for each further family, by its manifest key.
+EXTRA_LOCATIONS: Mapping[str, str] = {
+    "lspServers": ".lsp.json",
+    "monitors": "monitors/monitors.json",
+    "settings": "settings.json",
+    "outputStyles": "output-styles",
+    "workflows": "workflows",
+    "themes": "themes",
+    "bin": "bin",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Plugin:

@@ -8,17 +8,7 @@ from plugbay.domain.components import Extra
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.files import Kind
 from plugbay.domain.json_value import Json, JsonObject
-from plugbay.domain.package import Plugin
-
-_DEFAULT_LOCATIONS = {
-    "lspServers": ".lsp.json",
-    "monitors": "monitors/monitors.json",
-    "settings": "settings.json",
-    "outputStyles": "output-styles",
-    "workflows": "workflows",
-    "themes": "themes",
-    "bin": "bin",
-}
+from plugbay.domain.package import EXTRA_LOCATIONS, Plugin
 
 
 class ListedExtra(Shape):
@@ -29,7 +19,7 @@ class ListedExtra(Shape):
 def default_extras(source: PackageSource) -> tuple[Extra, ...]:
     return tuple(
         _at_path(source, family, path, Origin(path), declared=False)
-        for family, path in _DEFAULT_LOCATIONS.items()
+        for family, path in EXTRA_LOCATIONS.items()
         if source.entry(path).exists
     )
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from plugbay.domain.package import EXTRA_LOCATIONS
+
 HOST = "claude"
 LABEL = "Claude Code"
 VERSION = "2.1.358"
@@ -27,10 +29,6 @@ HANDLER_TYPES: Mapping[str, tuple[str, ...]] = {
     "prompt": ("prompt",),
     "agent": ("prompt",),
 }
-COMMAND_OPTIONS = (
-    *("args", "timeout", "async", "asyncRewake"),
-    *("if", "shell", "statusMessage", "once"),
-)
 REMOTE_TRANSPORTS = ("http", "streamable-http", "sse", "ws")
 
 # Set for hooks, and expanded in servers and in the text of skills.
@@ -43,13 +41,7 @@ DEFAULT_LOCATIONS: Mapping[str, str] = {
     "agents": "agents",
     "hooks": "hooks/hooks.json",
     "mcpServers": ".mcp.json",
-    "lspServers": ".lsp.json",
-    "monitors": "monitors/monitors.json",
-    "settings": "settings.json",
-    "outputStyles": "output-styles",
-    "workflows": "workflows",
-    "themes": "themes",
-    "bin": "bin",
+    **EXTRA_LOCATIONS,
 }
 
 DOCUMENT_BYTES = 1024 * 1024
