@@ -25,8 +25,8 @@ def _text(report: CheckReport) -> None:
         output.lines(github.inert(printable(text.one_line(each))) for each in shown)
     else:
         if report.plugins:
-            output.table(["plugin", *report.hosts, "path"], digest.table(report))
-            output.row()
+            for line in text.grid(report):
+                output.styled(*line)
         for line in (line for each in shown for line in text.on_terminal(each)):
             output.styled(*line)
         if shown:

@@ -2,20 +2,41 @@
 
 from collections.abc import Iterator
 
-from plugbay.domain.checks.results import Position
+from plugbay.domain.checks.results import CheckReport, Position
 from plugbay.domain.diagnostics import Severity
-from plugbay.domain.text import visible
-from plugbay.render.check.digest import Shown
+from plugbay.domain.text import printable, visible
+from plugbay.render.check.digest import Shown, table
 
 Line = list[tuple[str, str | None]]  # pieces of text, each with its colour
 
 _WORDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
+_CELL_COLOURS = {
+    "full": "green",
+    "partial": "yellow",
+    "unsupported": "red",
+    "broken": "red",
+    "refused": "red",
+}
 _WIDTH = 100
 
 
 def one_line(shown: Shown) -> str:
     return f"{shown.place}: {_heading(shown)}: {shown.advice}"
+
+
+def grid(report: CheckReport) -> Iterator[Line]:
+    """Plugins by hosts. Paths are long, so they are shown only to tell equal ids apart."""
+    rows = [["plugin", *report.hosts, "path"], *([*map(printable, row)] for row in table(report))]
+    if len({plugin.id for plugin in report.plugins}) == len(report.plugins):
+        rows = [row[:-1] for row in rows]
+    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+    widths[-1] = 0
+    for row in rows:
+        yield [
+            (cell.ljust(width), _CELL_COLOURS.get(cell))
+            for cell, width in zip(row, widths, strict=True)
+        ]
 
 
 def on_terminal(shown: Shown) -> Iterator[Line]:
