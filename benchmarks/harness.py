@@ -1,11 +1,12 @@
 """Times cold processes against a peer's, interleaved so that both see the same machine."""
 
 import os
+import resource
 import shutil
+import socket
 import statistics
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Mapping
@@ -23,12 +24,33 @@ TOOL_FOLDERS = (
     PROJECT / ".peers" / "python" / "bin",
 )
 
+_CLOSED = socket.socket()  # bound and not listening: whatever is sent there is refused
+_CLOSED.bind(("127.0.0.1", 0))
+OFFLINE = {
+    **dict.fromkeys(
+        ("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"),
+        f"http://127.0.0.1:{_CLOSED.getsockname()[1]}",
+    ),
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    "DO_NOT_TRACK": "1",
+    "APM_E2E_TESTS": "1",  # turns off apm's check for a newer release
+}
+
+
+def clock() -> float:
+    """Elapsed seconds. `CLOCK=cpu` counts the tools' processor time instead, for a busy machine."""
+    if os.environ.get("CLOCK") != "cpu":
+        return time.perf_counter()
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
 
 class Home:
     """A scratch home in which tools run with a cleared environment."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.peak_bytes = 0  # of the last tool's largest process
         self.reset()
 
     def reset(self) -> None:
@@ -47,21 +69,27 @@ class Home:
             "HOME": str(self.path),
             "PATH": os.pathsep.join([*map(str, TOOL_FOLDERS), os.defpath]),
             "LANG": "C.UTF-8",
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            "DO_NOT_TRACK": "1",
+            **OFFLINE,
             **(env or {}),
         }
-        done = subprocess.run(
-            argv,
-            cwd=cwd or self.path,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
-        if done.returncode not in exits:
-            raise SystemExit(f"{argv} exited {done.returncode}:\n{done.stdout}{done.stderr}")
-        return done.stdout
+        with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+            tool = subprocess.Popen(
+                argv,
+                cwd=cwd or self.path,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=err,
+            )
+            _, status, used = os.wait4(tool.pid, 0)
+            tool.returncode = os.waitstatus_to_exitcode(status)
+            self.peak_bytes = used.ru_maxrss * 1024
+            out.seek(0)
+            if tool.returncode not in exits:
+                err.seek(0)
+                said = out.read()[-2000:] + err.read()[-2000:]
+                raise SystemExit(f"{argv[:6]} exited {tool.returncode}:\n{said}")
+            return out.read()
 
 
 class Bench:
@@ -77,8 +105,7 @@ class Bench:
     @cached_property
     def corpus(self) -> Path:
         root = self.folder()
-        with tarfile.open(CORPUS_ARCHIVE) as archive:
-            archive.extractall(root, filter="tar")
+        subprocess.run(["tar", "-xf", CORPUS_ARCHIVE, "-C", root], check=True)
         return root
 
     @property
@@ -100,9 +127,9 @@ class Work:
 
     def seconds(self) -> float:
         self.prepare()
-        start = time.perf_counter()
+        start = clock()
         self.run()
-        return time.perf_counter() - start
+        return clock() - start
 
 
 def compare(ours: Work, peer: Work, *, target: float | None, runs: int = 15) -> None:

@@ -5,9 +5,6 @@ import shutil
 
 from benchmarks.harness import Bench, Work, compare
 
-# Codex fetches its own catalog when it starts. This sends that to a port where nothing listens.
-OFFLINE = dict.fromkeys(("HTTPS_PROXY", "https_proxy"), "http://127.0.0.1:9")
-
 
 def run(bench: Bench) -> None:
     for host, verb in (("codex", "add"), ("claude", "install")):
@@ -27,7 +24,7 @@ def _against(bench: Bench, host: str, verb: str) -> None:
         shutil.copytree(installed, ours.path)
 
     def deploy() -> None:
-        ours.run("plugbay", "deploy", host, "--grant-trust", env=OFFLINE)
+        ours.run("plugbay", "deploy", host, "--grant-trust")
 
     def loop() -> None:
         added = theirs.run(host, "plugin", "marketplace", "add", bench.marketplace, "--json")

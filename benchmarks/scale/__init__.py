@@ -1,0 +1,1 @@
+"""Every command on small and large generated inputs. Each module has `run(bench)`."""
