@@ -28,6 +28,8 @@ _INLINE_SHELL = re.compile(
     rf"{_FENCE}!(?P<block>.*?)(?:```|\Z)|(?<![^\s])(?:{_ARGUMENTS})!{_ARGUMENTS}`(?P<line>[^`]+)`",
     re.DOTALL,
 )
+# Every match holds one of these, and a pattern that starts with a literal is far quicker to find.
+_SHELL_HINTS = (re.compile(f"{_FENCE}!"), re.compile(f"!{_ARGUMENTS}`"))
 _SHELL_MARK = re.compile(rf"(?<=`){_ARGUMENTS}`{_ARGUMENTS}`{_ARGUMENTS}(?=!)|!(?={_ARGUMENTS}`)")
 
 _INERT_EXTRAS = ("outputStyles", "themes", "userConfig")
@@ -69,6 +71,8 @@ def of_document(kind: str, document: Document, target: Target) -> dict[str, Revi
 
 
 def inline_shell(text: str) -> list[str]:
+    if not any(hint.search(text) for hint in _SHELL_HINTS):
+        return []
     return [
         (found["block"] or found["line"] or "").strip() for found in _INLINE_SHELL.finditer(text)
     ]
