@@ -3,7 +3,6 @@
 from plugbay.domain.assessment import Assessment, Summary
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import DEPLOY_HOSTS, host_named
-from plugbay.domain.hosts.muse.release import RELEASES
 from plugbay.domain.installs import is_muse
 from plugbay.domain.package import Package
 
@@ -29,6 +28,8 @@ def refusal(assessment: Assessment) -> PlugbayError | None:
     """Why a valid package still cannot be installed."""
     rows = assessment.declarations
     if blocking := [row for row in rows if row.blocks_install]:
+        from plugbay.domain.hosts.muse.release import RELEASES  # only Muse blocks an install
+
         return PlugbayError(
             _INCOMPATIBLE,
             RELEASES[assessment.host].boundary_refusal,

@@ -1,12 +1,13 @@
-"""Reads a directory through every format whose manifest it holds."""
+"""Reads a directory through every format whose manifest it holds.
+
+Most commands are wired with a reader and many never read, so the parsers are imported on first use.
+"""
 
 import posixpath
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from plugbay.adapters.directory import DirectorySource
-from plugbay.adapters.formats import codex, readers
-from plugbay.adapters.formats.outside import outside_formats
 from plugbay.application.ports.packages import ManifestFormat, PackageSource, Unreadable
 from plugbay.domain.files import Entry
 from plugbay.domain.package import CURSOR_MANIFEST, Format, Package, Plugin
@@ -20,10 +21,14 @@ class FormatReader:
         return DirectorySource(path)
 
     def read(self, source: PackageSource) -> Package:
+        from plugbay.adapters.formats import readers
+
         plugins = _read_present(self._built_in, source)
         adapter_failures: tuple[str, ...] = ()
         # Searching the installed distributions is slow, and no host prefers their formats.
         if all(plugin.stray for plugin in plugins):
+            from plugbay.adapters.formats.outside import outside_formats
+
             outside = outside_formats()
             plugins += _read_present(outside.loaded, source)
             adapter_failures = outside.failures
@@ -51,4 +56,6 @@ def _cursor(source: PackageSource, plugins: Iterable[Plugin]) -> Plugin | None:
     outranked = any(plugin.format in (Format.CODEX, Format.CLAUDE) for plugin in plugins)
     if outranked or not source.entry(CURSOR_MANIFEST).exists:
         return None
+    from plugbay.adapters.formats import codex
+
     return codex.read(source, CURSOR_MANIFEST)
