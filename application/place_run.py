@@ -10,6 +10,7 @@ from plugbay.application.steps import Options, Step
 from plugbay.domain import deploy_errors
 from plugbay.domain.deployments import Build, Deployment, HostState, Mode, Outcome, Place
 from plugbay.domain.errors import PlugbayError
+from plugbay.domain.trees import Copy
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,8 @@ class PlaceRun:
         survey = step.survey
         edited = survey.drift.edited
         # The host deletes its own copy when it is told of a change, edits included.
-        doomed = [path for path in edited if path.startswith(f"{self.place.home}/plugins/")]
+        copies = tuple(f"{each.host_copy}/" for each in survey.deployment.builds if each.host_copy)
+        doomed = [path for path in edited if path.startswith(copies)]
         if (step.build or step.takes_out) and (moved := edited if self.options.force else doomed):
             folder = self.files.set_aside(step.plugin, moved)
             step.notes.append(f"moved the edited files to {folder}")
@@ -121,7 +123,9 @@ class PlaceRun:
             if any(each.kind == "mcp" for each in step.build.running):
                 self.files.make_folder(self.place.data_of(step.plugin))  # servers expect it
             self._discard(step, step.survey.deployment.builds, step.build)
-            step.record = replace(step.record, builds=(_as_seen(step.build, answer),), settled=True)
+            uncopied = self.files.absent(Copy(answer.copy, step.build.package.tree))
+            build = replace(_as_seen(step.build, answer), uncopied=uncopied)
+            step.record = replace(step.record, builds=(build,), settled=True)
         elif step.takes_out:
             self._discard(step, step.record.builds, None)
             edited = step.survey.drift.edited

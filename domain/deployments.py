@@ -81,6 +81,7 @@ class Build:
     hooks: tuple[HookSlot, ...] = ()
     reaches_out: bool = False  # it names a remote server
     host_copy: str | None = None  # the host's own copy of the package, once it has made one
+    uncopied: tuple[str, ...] = ()  # the files that it left out of that
     warnings: tuple[str, ...] = ()  # the host's, when it was asked
 
     def gives(self, tree: str, approved: Set[str]) -> bool:

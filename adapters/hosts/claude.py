@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -29,15 +29,12 @@ class Claude(ClaudeView):
         with self._editing(place) as switches:
             if changes.register and not state.registered:
                 self._change(place, "marketplace", "add", self._marketplaces.folder(place))
-            for plugin in (*changes.register, *changes.unregister):
-                id = place.id_of(plugin)
+            self._forget(place, state, {place.id_of(each) for each in changes.unregister})
+            switches.update(dict.fromkeys(map(place.id_of, changes.unregister)))
+            for plugin in changes.register:
                 try:
-                    if plugin in changes.register:
-                        self._register(place, id, state)
-                        switches[id] = plugin not in changes.keep_off
-                    else:
-                        self._unregister(place, id, state)
-                        switches[id] = None
+                    self._register(place, place.id_of(plugin), state)
+                    switches[place.id_of(plugin)] = plugin not in changes.keep_off
                 except PlugbayError as error:
                     failures[plugin] = error
             for plugin, shadow in changes.shadow.items():
@@ -54,13 +51,18 @@ class Claude(ClaudeView):
             if as_object(answer).get("updateOutcome") == "updated":
                 return
             # It copies a version once. Only without that copy does `install` make another.
-            if Path(copy).parent.parent.name == place.marketplace:
-                shutil.rmtree(copy, ignore_errors=True)
+            _delete_copies(place, copy)
         self._change(place, "install", id)
 
-    def _unregister(self, place: Place, id: str, state: HostState) -> None:
-        if id in state.copies and os.path.isdir(place.scope.root or "/"):
-            self._change(place, "uninstall", id, "--keep-data")
+    def _forget(self, place: Place, state: HostState, ids: Set[str]) -> None:
+        """Not by `uninstall`, which deletes the options and secrets that the user entered."""
+        path = self.installed_plugins(place)
+        if gone := ids & state.copies.keys():
+            record = json_at(path)
+            kept = {id: rows for id, rows in member(record, "plugins").items() if id not in gone}
+            save(path, rewritten(text_of(path) or "{}", {**record, "plugins": kept}))
+        for id in gone:
+            _delete_copies(place, state.copies[id])
 
     def _remove_marketplace(self, place: Place, state: HostState) -> None:
         if state.registered:
@@ -125,3 +127,10 @@ class Claude(ClaudeView):
             reason = as_object(answer).get("message") or done.stderr or done.stdout
             raise programs.failed(_HOST, f"plugin {arguments[0]}", reason)
         return answer
+
+
+def _delete_copies(place: Place, copy: str) -> None:
+    """Every version of one plugin, provided that the path is in our marketplace's cache."""
+    versions = Path(copy).parent
+    if versions.parent.name == place.marketplace:
+        shutil.rmtree(versions, ignore_errors=True)

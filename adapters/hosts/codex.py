@@ -10,6 +10,7 @@ from plugbay.adapters.hosts import programs
 from plugbay.adapters.hosts.app_server import AppServer
 from plugbay.adapters.hosts.marketplace import MarketplaceFolders
 from plugbay.adapters.hosts.settings import Additions, toml_at
+from plugbay.adapters.hosts.toml_edit import set_switches
 from plugbay.adapters.hosts.views import CodexView, member
 from plugbay.application.ports.hosts import Changes, Seen
 from plugbay.domain.deployments import Build, HostState, Place, user_id_of
@@ -174,8 +175,6 @@ class _Session:
     def _switch_in_project(self, switches: Mapping[str, bool | None]) -> None:
         """Codex edits only the user's file."""
         if switches and os.path.isdir(self.place.scope.root):
-            from plugbay.adapters.hosts.toml_edit import set_switches
-
             set_switches(self.view.settings(self.place), switches)
 
     def _clear_up(self, state: HostState) -> None:

@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -91,12 +92,18 @@ class DeployedFolders:
                 for path, what in edits.items():
                     (missing if what == "missing" else differing).add(path)
         build = deployment.build
-        added = [path for path in _vacancies(build) if os.path.lexists(path)] if build else []
+        # A run that did not finish may have left an earlier build's files in the vacancies.
+        newest = deployment.builds if len(deployment.builds) == 1 else ()
+        added = [path for each in newest for path in _vacancies(each) if os.path.lexists(path)]
         return Drift(
             tuple(sorted(missing)),
             tuple(sorted(differing - matched) + added),
             tuple(_residue(build)) if build and build.hooks else (),
         )
+
+    def absent(self, copy: Copy) -> tuple[str, ...]:
+        paths = (file.path for file in copy.tree.files)
+        return tuple(path for path in paths if not os.path.lexists(f"{copy.root}/{path}"))
 
     def strangers(self, wanted: Copy, owned: Sequence[Copy]) -> Sequence[str]:
         ours = {path for copy in owned for path in copy.paths}
@@ -158,7 +165,9 @@ class DeployedFolders:
 def _copies_of(build: Build) -> Iterator[Copy]:
     yield from (build.package, build.profiles)
     if build.host_copy:
-        yield Copy(build.host_copy, build.package.tree)
+        uncopied, tree = set(build.uncopied), build.package.tree
+        files = tuple(file for file in tree.files if file.path not in uncopied)
+        yield Copy(build.host_copy, replace(tree, files=files))
 
 
 def _vacancies(build: Build) -> Iterator[str]:

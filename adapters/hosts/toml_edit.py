@@ -1,39 +1,53 @@
-"""Switches plugins on and off in a project's `config.toml`, and keeps its comments."""
+"""Switches plugins on and off in a project's `config.toml`, and changes no other byte.
 
+tomlkit moves blank lines, and can move keys when `plugins` is dotted. So each switch is a table
+of two lines at the end of the text, and the result is parsed to prove that it is the only change.
+"""
+
+import re
+import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
-from plugbay.adapters.hosts.settings import save, text_of, unreadable
-
-_BOM = "\ufeff"
+from plugbay.adapters.hosts.settings import save, text_of, toml_at, unreadable
+from plugbay.domain.json_value import Json, JsonObject, as_object
 
 
 def set_switches(path: str, switches: Mapping[str, bool | None]) -> None:
     """None deletes a switch. Setting switches and then deleting them gives the text back."""
-    before = text_of(path) or ""
-    try:
-        after = _edited(before.removeprefix(_BOM).replace("\r\n", "\n"), switches)
-    except (TOMLKitError, TypeError, AttributeError) as error:
-        raise unreadable(path, f"its `plugins` cannot be edited: {error}") from error
-    if "\r\n" in before:
-        after = after.replace("\n", "\r\n")
-    ending = before[len(before.rstrip("\r\n")) :] if before else "\n"
-    content = after.rstrip("\r\n")
-    if before or content:
-        save(
-            path, (_BOM if before.startswith(_BOM) else "") + content + (ending if content else "")
-        )
-
-
-def _edited(text: str, switches: Mapping[str, bool | None]) -> str:
-    document = tomlkit.parse(text)
+    before = text = text_of(path) or ""
     for id, enabled in switches.items():
-        if enabled is not None:
-            plugins = document.setdefault("plugins", tomlkit.table(is_super_table=True))
-            plugins.setdefault(id, {})
-            document["plugins"][id]["enabled"] = enabled
-        elif id in document.get("plugins", {}):
-            del document["plugins"][id]
-    return tomlkit.dumps(document)
+        text = _with_switch(text, id, enabled)
+    with suppress(tomllib.TOMLDecodeError):
+        after = tomllib.loads(text.removeprefix("\ufeff"))
+        if _switched(after, {}) == _switched(toml_at(path), switches):
+            if text != before:
+                save(path, text)
+            return
+    raise unreadable(path, 'its `plugins` must be written as tables: `[plugins."name"]`')
+
+
+def _with_switch(text: str, id: str, enabled: bool | None) -> str:
+    table = re.compile(
+        rf"""(?P<break>\r?\n)?^[ \t]*\[plugins\.["']{re.escape(id)}["']\]\s*"""
+        r"enabled[ \t]*=[ \t]*(?P<value>true|false)[ \t]*(?:\r?\n)?",
+        re.MULTILINE,
+    )
+    found, value = table.search(text), str(enabled).lower()
+    if found is None:
+        added = "" if enabled is None else f'\n[plugins."{id}"]\nenabled = {value}\n'
+        return text + (added.replace("\n", "\r\n") if "\r\n" in text else added)
+    if enabled is not None:
+        return text[: found.start("value")] + value + text[found.end("value") :]
+    head, tail = text[: found.start()], text[found.end() :]
+    would_join = head[-1:] not in ("", "\n") and tail[:1] not in ("", "\r", "\n")
+    return head + (found["break"] if would_join else "") + tail
+
+
+def _switched(config: JsonObject, switches: Mapping[str, bool | None]) -> dict[str, Json]:
+    plugins = {id: dict(as_object(table)) for id, table in as_object(config.get("plugins")).items()}
+    for id, enabled in switches.items():
+        table = plugins.setdefault(id, {})
+        table.pop("enabled", None)
+        table.update({} if enabled is None else {"enabled": enabled})
+    return {**config, "plugins": {id: table for id, table in plugins.items() if table}}

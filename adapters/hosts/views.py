@@ -34,13 +34,15 @@ class ClaudeView:
         """A project's is the local file: the shared one would put our paths under git."""
         return f"{place.folder}/settings{'.local' if place.scope.is_project else ''}.json"
 
+    def installed_plugins(self, place: Place) -> str:
+        return f"{_plugins_folder(place)}/installed_plugins.json"
+
     def state(self, place: Place) -> HostState:
         settings, name = json_at(self.settings(place)), place.marketplace
-        plugins = os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or f"{place.home}/plugins"
-        known = member(json_at(f"{plugins}/known_marketplaces.json"), name, "source")
+        known = member(json_at(f"{_plugins_folder(place)}/known_marketplaces.json"), name, "source")
         declared = member(settings, "extraKnownMarketplaces", name, "source")
         sources = [as_text(each.get("path")) or str(each) for each in (known, declared) if each]
-        installed = member(json_at(f"{plugins}/installed_plugins.json"), "plugins")
+        installed = member(json_at(self.installed_plugins(place)), "plugins")
         return HostState(
             marketplace=next(iter(sources), None),
             registered=len(sources) == 2 and sources[0] == sources[1],
@@ -50,6 +52,10 @@ class ClaudeView:
             copies=dict(_claude_copies(installed, place)),
             trust={},
         )
+
+
+def _plugins_folder(place: Place) -> str:
+    return os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or f"{place.home}/plugins"
 
 
 def _claude_copies(installed: JsonObject, place: Place) -> Iterator[tuple[str, str]]:

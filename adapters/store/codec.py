@@ -81,7 +81,9 @@ def deployment_from(stored: dict[str, Any]) -> Deployment:
 
 def _build_from(stored: dict[str, Any]) -> Build:
     parts: dict[str, Any] = {
-        **{key: tuple(stored[key]) for key in ("asks", "granted", "vacant", "warnings")},
+        **{
+            key: tuple(stored[key]) for key in ("asks", "granted", "vacant", "uncopied", "warnings")
+        },
         **{
             key: Copy(stored[key]["root"], tree_from(stored[key]["tree"]))
             for key in ("package", "profiles")

@@ -83,6 +83,9 @@ class DeployedFiles(Protocol):
     def drift(self, deployment: Deployment) -> Drift:
         """It only reads."""
 
+    def absent(self, copy: Copy) -> tuple[str, ...]:
+        """Those of its files that are not there."""
+
     def strangers(self, wanted: Copy, owned: Sequence[Copy]) -> Sequence[str]:
         """The files that `wanted` would overwrite, and that are not ours."""
 

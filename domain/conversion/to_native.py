@@ -26,7 +26,7 @@ def draft(selection: Selection, contents: Contents) -> Draft:
 class _Writer:
     def __init__(self, selection: Selection, contents: Contents) -> None:
         self._selection = selection
-        self._context = Context(CLAUDE, _id(selection.identity.id), {}, None)
+        self._context = Context(CLAUDE, _id(selection.identity.id), None)
         self._draft = Draft.starting_from(selection, contents, _LABEL)
         self._families: dict[str, list[Json]] = {}
         self._names: set[str] = set()  # skills and commands share these

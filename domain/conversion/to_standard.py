@@ -22,7 +22,7 @@ _VARIABLES: Mapping[Variable, Word] = {ROOT: ("${PLUGIN_ROOT}",), DATA: ("${PLUG
 
 def draft(selection: Selection, contents: Contents) -> Draft:
     id = selection.identity.id
-    context = Context(CODEX, id if agent_plugins.is_name(id) else slug(id), {}, None)
+    context = Context(CODEX, id if agent_plugins.is_name(id) else slug(id), None)
     out = Draft.starting_from(selection, contents, _LABEL)
     _skills(selection, context, out)
     for hook in selection.hooks:

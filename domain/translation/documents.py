@@ -80,7 +80,7 @@ def for_claude(
     }
     if user_only and kind != "agent":
         metadata[USER_ONLY] = True
-    if kind == "skill" and not path.startswith("skills/"):
+    if kind == "skill" and posixpath.dirname(posixpath.dirname(path)) != "skills":
         metadata["name"] = document.id  # elsewhere it is the name that counts, not the folder
     if kind == "agent":
         metadata["name"] = document.name or document.id.rpartition(":")[2]

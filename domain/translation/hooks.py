@@ -41,7 +41,7 @@ def handler(hook: Hook, format: str, context: Context, server_ids: Sequence[str]
     fields = dict(_options(hook, format, context))
     if hook.type == "command":
         fields["command"] = words.unless_set(context.when) + _command(hook, format, context)
-    elif target is CODEX:
+    elif hook.type == "mcp_tool":
         fields |= _tool_call(hook, context, server_ids)
     if target is CLAUDE and (mismatch := next(iter(HANDLER(fields, hook.origin)), None)):
         raise Inexpressible(mismatch.message)
@@ -95,10 +95,13 @@ def _tool_call(hook: Hook, context: Context, server_ids: Sequence[str]) -> JsonO
     server, tool = hook.fields.get("server"), hook.fields.get("tool")
     if not (isinstance(server, str) and isinstance(tool, str)):
         raise Inexpressible("it names no server and tool")
-    if hook.event == "SessionEnd":
+    if hook.event == "SessionEnd" and context.target is CODEX:
         raise Inexpressible(f"{CODEX.label} calls no tool on this event")
     own = server.removeprefix(f"plugin:{context.plugin}:")
-    return {"server": servers.name(own, context) if own in server_ids else server}
+    if own not in server_ids:
+        return {}
+    is_claude = context.target is CLAUDE
+    return {"server": f"plugin:{context.plugin}:{own}" if is_claude else servers.name(own, context)}
 
 
 def _matcher(

@@ -10,7 +10,7 @@ from plugbay.domain.files import ancestors
 from plugbay.domain.hosts.codex import facts as codex
 from plugbay.domain.package import MANIFESTS, Format, Package
 from plugbay.domain.translation import powers
-from plugbay.domain.translation.documents import SKILL_FILE, file_name, stays_in_place
+from plugbay.domain.translation.documents import SKILL_FILE, Page, file_name, stays_in_place
 from plugbay.domain.translation.targets import CLAUDE, Target
 
 PRIVATE_BIN = "bin.private"  # as deep as `bin`, so that paths relative to a program still hold
@@ -60,6 +60,14 @@ def skill_roots(pages: Iterable[str], target: Target) -> list[str]:
     if target is CLAUDE:
         return [folder for folder in folders if posixpath.dirname(folder) != "skills"]
     return list(dict.fromkeys("skills" if _PLAIN_SKILL.fullmatch(f) else f for f in folders))
+
+
+def name_in_claude(kind: str, page: Page, id: str) -> str:
+    """In the default folders it is the path that counts, except for an agent's own name."""
+    top, *steps = page.path.removesuffix(f"/{SKILL_FILE}").removesuffix(".md").split("/")
+    if kind == "agent":
+        return ":".join([*steps[:-1], str(page.metadata["name"])])
+    return ":".join(steps) if top == f"{kind}s" and (kind == "command" or len(steps) == 1) else id
 
 
 def name_in_codex(kind: str, id: str, plugin: str, taken: Collection[str]) -> str:

@@ -70,28 +70,42 @@ def _offer(package: Package, plugin: Plugin) -> Offer:
     return Offer(plugin, rules.assess(replace(package, plugins=(plugin,))))
 
 
-def documents(kind: str, offered: Sequence[Offer]) -> tuple[list[Document], list[Loss]]:
-    """Every manifest's documents of one kind. The first to claim a file or an id keeps it."""
-    family = FAMILIES[kind]
-    loaded = [each for offer in offered for each in getattr(offer.at_home.loads, family)]
-    by_id: dict[str, Document] = {}
-    paths: set[str] = set()
-    losses: dict[str, Loss] = {}
-    for document in (*loaded, *_dropped_at_home(family, offered, loaded)):
-        # A manifest may hold the text of several commands.
-        path = document.file.path if document.file.path.endswith(".md") else str(document.origin)
-        if path in paths:
+def documents(offered: Sequence[Offer]) -> tuple[list[tuple[str, Document]], list[Loss]]:
+    """Every manifest's documents, with their kinds. The first to claim a file or an id keeps it."""
+    taken: dict[tuple[str, str], Document] = {}
+    places: set[object] = set()
+    losses: dict[object, Loss] = {}
+    for kind, document in _candidates(offered):
+        # A manifest may itself hold the text of several commands.
+        place = document.origin if document.file.path.endswith(".json") else document.file.path
+        holder = taken.get((kind, document.id))
+        if place in places or (holder and _is_material(kind, document, holder)):
             continue
-        if not (document.text or (document.file.kind is Kind.FILE and not document.faults)):
-            reason = document.faults[0].message if document.faults else "it names no file"
-            losses[path] = Loss(kind, document.id, reason)
-        elif holder := by_id.get(document.id):
-            losses[path] = Loss(kind, document.id, f"`{holder.file.path}` has the same name")
+        if holder:
+            losses[place] = Loss(kind, document.id, f"`{holder.file.path}` has the same name")
+        elif reason := _why_unreadable(document):
+            losses[place] = Loss(kind, document.id, reason)
         else:
-            by_id[document.id] = document
-            paths.add(path)
-            losses.pop(path, None)
-    return list(by_id.values()), list(losses.values())
+            taken[kind, document.id] = document
+            places.add(place)
+            losses.pop(place, None)
+    return [(kind, document) for (kind, _), document in taken.items()], list(losses.values())
+
+
+def _candidates(offered: Sequence[Offer]) -> Iterator[tuple[str, Document]]:
+    for kind, family in FAMILIES.items():
+        loaded = [each for offer in offered for each in getattr(offer.at_home.loads, family)]
+        yield from ((kind, each) for each in (*loaded, *_dropped_at_home(family, offered, loaded)))
+
+
+def _is_material(kind: str, document: Document, holder: Document) -> bool:
+    return kind == "skill" and holder.file.parent in ancestors(document.file.parent)
+
+
+def _why_unreadable(document: Document) -> str | None:
+    if document.text or (document.file.kind is Kind.FILE and not document.faults):
+        return None
+    return document.faults[0].message if document.faults else "it names no file"
 
 
 def _dropped_at_home(
@@ -108,13 +122,18 @@ def _dropped_at_home(
 
 
 def hooks(offered: Sequence[Offer], target: Target) -> Decided[Hook]:
-    # The standard has no hooks, so its silence about them is no decision.
-    speaking = [o for o in offered if o.format != Format.AGENT_PLUGINS or o.plugin.components.hooks]
-    return _decide("hook", [(o, _hooks_of(o)) for o in speaking], target)
+    speaking = (o for o in offered if o.plugin.components.hooks or _decides_by_silence(o))
+    return _decide("hook", [(offer, _hooks_of(offer)) for offer in speaking], target)
 
 
 def servers(offered: Sequence[Offer], target: Target) -> Decided[Server]:
-    return _decide("mcp", [(offer, _servers_of(offer)) for offer in offered], target)
+    speaking = (o for o in offered if o.plugin.components.servers or _decides_by_silence(o))
+    return _decide("mcp", [(offer, _servers_of(offer)) for offer in speaking], target)
+
+
+def _decides_by_silence(offer: Offer) -> bool:
+    """The standard's manifest is for every host, so what it lacks says nothing about one."""
+    return offer.format != Format.AGENT_PLUGINS
 
 
 def _decide(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from plugbay.domain import reviewable
 from plugbay.domain.components import Document, Extra, FrontMatter, Hook, Server
-from plugbay.domain.json_value import Json, canonical
+from plugbay.domain.json_value import Json, as_object, canonical, strings_in
 from plugbay.domain.reviewable import Reviewable, ReviewKind
 from plugbay.domain.translation.targets import CLAUDE, CODEX, Target
 
@@ -21,11 +21,11 @@ _FRONT_MATTER = {
     "mcpServers": (ReviewKind.MCP_SERVER, "use the servers"),
     "permissionMode": (ReviewKind.INVOCATION_PREAPPROVAL, "use the permission mode"),
 }
-# Arguments are filled in first, and may be empty. So they do not keep the marks apart.
-_ARGUMENTS = r"(?:\$[\w\[\]]+)*"
+# Placeholders may be filled in first, and with nothing. So they do not keep the marks apart.
+_ARGUMENTS = r"(?:\$[\w\[\]]+|\$\{[\w.]+\})*"
 _FENCE = f"`{_ARGUMENTS}" * 3
 _INLINE_SHELL = re.compile(
-    rf"{_FENCE}!(?P<block>.*?)(?:```|\Z)|(?<![^\s])(?:{_ARGUMENTS})!{_ARGUMENTS}`(?P<line>[^`]+)`",
+    rf"{_FENCE}!(?P<block>.*?)(?:```|\Z)|(?<![^\s\ufeff]){_ARGUMENTS}!{_ARGUMENTS}`(?P<line>[^`]+)`",
     re.DOTALL,
 )
 # Every match holds one of these, and a pattern that starts with a literal is far quicker to find.
@@ -85,13 +85,19 @@ def without_inline_shell(text: str) -> str:
 
 def of_extra(extra: Extra) -> Reviewable | None:
     """Whatever is not known to be inert needs review."""
-    if extra.family in _INERT_EXTRAS:
+    # An option's default is filled into skills, where a backquote could begin a command.
+    if extra.family in _INERT_EXTRAS and not any("`" in text for text in _defaults(extra)):
         return None
     kind, action = _EXTRAS.get(extra.family, (ReviewKind.SETTINGS, "apply the settings"))
     place = extra.written or f"`{extra.family}`"
     allows = f"{action} in {place}" + (f": {canonical(extra.value)}" if extra.value else "")
     id = re.sub(r"[^\w.-]+", "-", extra.id).strip(".-") or extra.family
     return Reviewable.of(kind, id, [extra.family, extra.written, extra.value], allows)
+
+
+def _defaults(extra: Extra) -> Iterator[str]:
+    for option in as_object(extra.value).values():
+        yield from strings_in(as_object(option).get("default"))
 
 
 def widening(kind: str, item: Document | Hook | Server, target: Target) -> Reviewable | None:

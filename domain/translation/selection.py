@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
-from plugbay.domain import reviewable
 from plugbay.domain.assessment import Assessment, Declaration, Identity, Loadout
 from plugbay.domain.codes import Code
 from plugbay.domain.components import Document, Extra, Hook, Item, Server, items_of
 from plugbay.domain.diagnostics import Diagnostic, Origin
 from plugbay.domain.json_value import as_object
 from plugbay.domain.package import Format, Package, Plugin
-from plugbay.domain.reviewable import Reviewable
+from plugbay.domain.reviewable import Reviewable, of_agent, of_hook, of_server
 from plugbay.domain.translation import hooks, offers, powers, servers
 from plugbay.domain.translation.offers import Decided, Loss, Offer
 from plugbay.domain.translation.targets import CLAUDE, Context, Inexpressible, Site, Target
@@ -29,6 +28,7 @@ class Part(Generic[Component]):
     needs: tuple[Reviewable, ...] = ()  # it is withheld unless all of these are approved
     powers: Mapping[str, Reviewable] = field(default_factory=dict)  # it loads without these
     format: str = ""  # of the manifest that declares a hook or a server
+    when: Mapping[str, str] = field(default_factory=dict)  # for a hook's command to test
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,6 @@ class Selection:
     package: Package
     plugin: Plugin  # the manifest that gives the metadata
     identity: Identity
-    when: Mapping[str, str]
     documents: tuple[Part[Document], ...]
     hooks: tuple[Part[Hook], ...]
     servers: tuple[Part[Server], ...]
@@ -48,6 +47,11 @@ class Selection:
     @property
     def parts(self) -> tuple[Part[Document] | Part[Hook] | Part[Server] | Part[Extra], ...]:
         return (*self.documents, *self.hooks, *self.servers, *self.extras)
+
+    @property
+    def when(self) -> Mapping[str, str]:
+        """The condition that one of the manifests sets, if any does."""
+        return next((plugin.when for plugin in self.package.plugins if plugin.when), {})
 
     @property
     def reviewables(self) -> tuple[Reviewable, ...]:
@@ -95,46 +99,27 @@ def select(package: Package, target: Target) -> Selection:
     everything = offers.offers(package, target)
     offered = [offer for offer in everything if offer.plugin.parsed]
     identity, plugin = _identity(offered or everything, package)
-    # A condition binds the manifest that states it, and so whatever has no other.
-    when = plugin.when or {}
-    context = Context(target, identity.id, when, _ANY_SITE)
+    context = Context(target, identity.id, _ANY_SITE)
     losses = [
         Loss("manifest", offer.plugin.manifest.path, offer.plugin.faults[0].message)
         for offer in everything
         if not offer.plugin.parsed
     ]
+    found_hooks, found_servers = offers.hooks(offered, target), offers.servers(offered, target)
     selection = Selection(
         target,
         package,
         plugin,
         identity,
-        when,
         tuple(_documents(offered, target, losses)),
-        tuple(
-            _runnable(
-                "hook",
-                offers.hooks(offered, target),
-                hooks.handler,
-                reviewable.of_hook,
-                context,
-                losses,
-            )
-        ),
-        tuple(
-            _runnable(
-                "mcp",
-                offers.servers(offered, target),
-                servers.entry,
-                reviewable.of_server,
-                context,
-                losses,
-            )
-        ),
+        tuple(_runnable("hook", found_hooks, hooks.handler, of_hook, context, losses)),
+        tuple(_runnable("mcp", found_servers, servers.entry, of_server, context, losses)),
         tuple(_extras(package, offered, target, losses)),
         tuple(dict.fromkeys([*losses, *_without_equivalent(offered, target)])),
         tuple(d for offer in everything for d in offer.at_home.diagnostics if d.is_error),
     )
-    return _conditional(selection) if when else selection
+    conditional = next((offer.plugin for offer in offered if offer.plugin.when), None)
+    return _bound_by(conditional, selection) if conditional else selection
 
 
 def _identity(offered: Sequence[Offer], package: Package) -> tuple[Identity, Plugin]:
@@ -149,13 +134,12 @@ def _identity(offered: Sequence[Offer], package: Package) -> tuple[Identity, Plu
 def _documents(
     offered: Sequence[Offer], target: Target, losses: list[Loss]
 ) -> Iterator[Part[Document]]:
-    for kind in offers.FAMILIES:
-        found, lost = offers.documents(kind, offered)
-        losses += lost
-        for document in found:
-            definition = reviewable.of_agent(document) if kind == "agent" else None
-            needs = filter(None, (definition, powers.widening(kind, document, target)))
-            yield Part(kind, document, tuple(needs), powers.of_document(kind, document, target))
+    found, lost = offers.documents(offered)
+    losses += lost
+    for kind, document in found:
+        definition = of_agent(document) if kind == "agent" else None
+        needs = filter(None, (definition, powers.widening(kind, document, target)))
+        yield Part(kind, document, tuple(needs), powers.of_document(kind, document, target))
 
 
 def _runnable(
@@ -222,16 +206,26 @@ def _without_equivalent(offered: Sequence[Offer], target: Target) -> Iterator[Lo
             yield from (Loss(extra.family, extra.id, reason) for extra in extras)
 
 
-def _conditional(selection: Selection) -> Selection:
-    """A hook's command can test `when` for itself. Everything else would load regardless."""
-    consent = powers.widening_of_when(selection.when, selection.target)
+def _bound_by(conditional: Plugin, selection: Selection) -> Selection:
+    """`when` binds what its manifest declares, and all else unless the host has its own.
 
-    def gated(part: Part[Component]) -> Part[Component]:
+    A hook's command can test it. Anything else would load regardless, which takes consent.
+    """
+    when = conditional.when or {}
+    consent = powers.widening_of_when(when, selection.target)
+    binds_all = selection.plugin.format not in selection.target.own_formats
+
+    def bound(part: Part[Component]) -> Part[Component]:
+        if not (binds_all or part.item.origin.file == conditional.manifest.path):
+            return part
+        if isinstance(part.item, Hook) and part.item.type == "command" and part.item.args is None:
+            return replace(part, when=when)
         return replace(part, needs=(*part.needs, consent))
 
     return replace(
         selection,
-        documents=tuple(map(gated, selection.documents)),
-        servers=tuple(map(gated, selection.servers)),
-        extras=tuple(map(gated, selection.extras)),
+        documents=tuple(map(bound, selection.documents)),
+        hooks=tuple(map(bound, selection.hooks)),
+        servers=tuple(map(bound, selection.servers)),
+        extras=tuple(map(bound, selection.extras)),
     )

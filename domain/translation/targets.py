@@ -1,7 +1,7 @@
 """The hosts that a package can be translated for, and where the result will live."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from plugbay.domain.hosts.claude import facts as claude
 from plugbay.domain.hosts.codex import facts as codex
@@ -56,8 +56,8 @@ class Context:
 
     target: Target
     plugin: str
-    when: Mapping[str, str]
     site: Site | None
+    when: Mapping[str, str] = field(default_factory=dict)
 
 
 class Inexpressible(Exception):

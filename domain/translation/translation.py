@@ -67,7 +67,7 @@ def translate(
     site: Site | None = None,
 ) -> Translation:
     """With no `approved` fingerprints, everything is. With no `site`, the result is relocatable."""
-    context = Context(selection.target, plugin or selection.identity.id, selection.when, site)
+    context = Context(selection.target, plugin or selection.identity.id, site)
     return _Translator(selection, contents, approved, context).run()
 
 
@@ -156,7 +156,9 @@ class _Translator:
         self._out.powers[path] = granted
         if part.kind == "skill":
             self._skills[document.id] = path
-        self._carried(part, f"{self._context.plugin}:{document.id}")
+        self._carried(
+            part, f"{self._context.plugin}:{layout.name_in_claude(part.kind, page, document.id)}"
+        )
         for key, power in part.powers.items():
             if key in granted:
                 self._out.outcomes.append(Outcome(power.kind, document.id, path))
@@ -203,7 +205,8 @@ class _Translator:
 
     def _hook(self, part: Part[Hook]) -> None:
         server_ids = [server.item.id for server in self._selection.servers]
-        self._out.hooks.append(hooks.handler(part.item, part.format, self._context, server_ids))
+        context = replace(self._context, when=part.when)
+        self._out.hooks.append(hooks.handler(part.item, part.format, context, server_ids))
         self._carried(part, part.item.event)
 
     def _keep_files(self) -> None:

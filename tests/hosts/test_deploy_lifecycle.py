@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.deploying import fired, notes_files, offered, with_server
-from tests.support.packages import write
+from tests.support.packages import CLAUDE, write
 
 SETTINGS = {
     "claude": (
@@ -214,3 +214,18 @@ def test_concurrent_commands_end_in_the_state_last_recorded(plugbay, host, sourc
     assert not {"hook", "server"} & set(fired(host))
     plugbay.ok("deploy", host.name, "--grant-trust")
     assert fired(host) == ["other"]
+
+
+def test_claude_keeps_the_options_that_the_user_entered(plugbay, claude, tmp_path):
+    option = {"type": "string", "title": "T", "description": "D"}
+    options = {"team": option, "token": option | {"sensitive": True}}
+    files = notes_files() | {CLAUDE: {"name": "notes", "userConfig": options}, "node_modules/a": ""}
+    plugbay.ok("plugins", "install", write(tmp_path / "notes", files), "--host", "claude")
+    plugbay.ok("deploy", "claude")
+    assert plugbay.ok("deploy", "claude").rows[0][0] == "unchanged"
+    entered = json.dumps({"team": "blue", "token": "hush"})
+    claude.ok("plugin", "configure", "notes@plugbay", "--values-stdin", stdin=entered)
+    plugbay.ok("plugins", "disable", "notes")
+    assert "notes@plugbay" not in claude.ok("plugin", "list").out
+    assert "blue" in (claude.home / "settings.json").read_text()
+    assert "hush" in (claude.home / ".credentials.json").read_text()

@@ -16,9 +16,10 @@ def valid_for_claude(shared):
 
 def deploy_all(plugbay, host, folders):
     """Install, approve and deploy. Gives the components that are reported as loaded."""
-    installed = plugbay.ok("plugins", "install", *folders, "--host", host.name, "--json").json
+    installed = plugbay("plugins", "install", *folders, "--host", host.name, "--json").json
     for result in installed.get("results", [installed]):
-        plugbay.ok("plugins", "approve", result["installed"]["id"])
+        if "installed" in result:  # one that is refused shows in the counts
+            plugbay.ok("plugins", "approve", result["installed"]["id"])
     plugins = plugbay.ok("deploy", host.name, "--grant-trust", "--json").json["plugins"]
     return [
         part for plugin in plugins for part in plugin["components"] if part["state"] == "loaded"

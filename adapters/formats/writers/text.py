@@ -44,7 +44,7 @@ def markdown_bytes(page: Page) -> bytes:
     head = page.head
     if head is None:
         # Claude Code ends front matter at any `---`, even inside a value.
-        block = _yaml(page.metadata).replace("---", r"-\x2d-")
+        block = re.sub("(?<=-)-(?=-)", r"\\x2d", _yaml(page.metadata))
         head = f"---\n{block}---\n" if page.metadata else ""
     return _encoded(head + page.body)
 

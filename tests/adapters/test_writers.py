@@ -1,0 +1,192 @@
+"""Packages that are translated, written and read back."""
+
+import json
+import subprocess
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plugbay.adapters.formats import writers
+from plugbay.adapters.formats.readers import front_matter
+from plugbay.container.packages import package_reader
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.translation import guard, words
+from plugbay.domain.translation.documents import Page
+from plugbay.domain.translation.selection import select
+from plugbay.domain.translation.targets import TARGETS, Site
+from plugbay.domain.translation.translation import translate
+from tests.support.packages import (
+    CLAUDE,
+    CODEX,
+    NATIVE,
+    PLUGIN_SCHEMA,
+    hooks_file,
+    native_manifest,
+    skill,
+    write,
+)
+
+NAMED = {"name": "demo"}
+HOOKS = hooks_file("Stop", "true")
+TEXT = st.text() | st.lists(st.sampled_from(["---", "-", "\n", "'", '"', "\\", "${A}", ": "])).map(
+    "".join
+)
+
+
+class Built:
+    def __init__(self, folder, files, host, approve=lambda reviewable: False):
+        reader, self.root = package_reader(), folder / "built"
+        source = reader.open(str(write(folder / "source", files)))
+        self.selection = select(reader.read(source), TARGETS[host])
+        self.translation = translate(
+            self.selection,
+            writers.contents_of(source, list(files)),
+            approved={each.fingerprint for each in self.selection.reviewables if approve(each)},
+            site=Site("/root", "/data", "/own", "stamp"),
+        )
+        writers.write_package(self.translation, source.root, str(self.root))
+        self.check()
+
+    def check(self):
+        reader = package_reader()
+        guard.check(reader.read(reader.open(str(self.root))), self.translation)
+
+    @property
+    def carried(self):
+        return {(each.kind, each.name) for each in self.translation.outcomes if each.name}
+
+    def text(self, path):
+        return (self.root / path).read_text()
+
+
+@given(TEXT)
+def test_any_text_survives_toml_and_front_matter(text):
+    assert tomllib.loads(writers.toml_bytes({"a": text}).decode()) == {"a": text}
+    page = writers.markdown_bytes(Page("a.md", {"description": text}, "")).decode()
+    assert page.count("---") == 2
+    assert front_matter.split(page, lambda values: None).metadata == {"description": text}
+
+
+def test_any_word_survives_a_shell():
+    texts = ["", "a b", "it's", '"', "$(id)", "${HOME}", "\\", "a\nb", "*"]
+    argv = [("printf",), ("%s\\0",), *((text,) for text in texts)]
+    argv += [(words.Variable("ABSENT", text),) for text in texts]
+    printed = subprocess.check_output(["sh", "-c", words.script(argv, {})], text=True)
+    assert printed.split("\0")[:-1] == texts * 2
+
+
+DECIDING = {
+    "Codex's manifest switches the hooks off": ({CODEX: NAMED | {"hooks": {}}}, 0),
+    "or takes the default": ({CODEX: NAMED}, 1),
+    "with none of its own, Claude's count": ({}, 1),
+    "the standard says nothing of hooks": ({"plugin.json": NAMED | {"$schema": PLUGIN_SCHEMA}}, 1),
+}
+
+
+@pytest.mark.parametrize(("files", "count"), DECIDING.values(), ids=list(DECIDING))
+def test_which_manifest_decides_the_hooks(tmp_path, files, count):
+    files = files | {CLAUDE: NAMED, "hooks/hooks.json": HOOKS, "commands/c.md": "Do it."}
+    built = Built(tmp_path, files, "codex", approve=bool)
+    assert len(built.translation.hooks) == count
+    assert ("command", "demo:c") in built.carried
+
+
+@pytest.mark.parametrize("host", TARGETS)
+def test_a_native_package_gives_only_what_it_lists(tmp_path, host):
+    listed = [
+        {"id": "flat", "path": "docs/flat.md"},
+        {"id": "off", "path": "skills/off/SKILL.md", "enabledDefault": False},
+    ]
+    files = {
+        NATIVE: native_manifest(skills=listed),
+        "docs/flat.md": "No front matter.\n",
+        "skills/off/SKILL.md": skill("off"),
+        "skills/draft/SKILL.md": skill("draft"),
+        "hooks/hooks.json": HOOKS,
+    }
+    built = Built(tmp_path, files, host)
+    assert built.carried == {("skill", "demo:flat")}
+    assert [path.parent.name for path in built.root.rglob("SKILL.md")] == ["flat"]
+    assert "`../../docs`" in built.text("skills/flat/SKILL.md")
+
+
+def test_a_command_and_a_skill_of_one_name_both_reach_codex(tmp_path):
+    files = {CLAUDE: NAMED, "skills/a/SKILL.md": skill("a"), "commands/a.md": "x $ARGUMENTS " * 999}
+    built = Built(tmp_path, files, "codex")
+    assert built.carried == {("skill", "demo:a"), ("command", "demo:a-command")}
+    assert built.text("skills/a/SKILL.md") == skill("a")
+
+
+@pytest.mark.parametrize("host", TARGETS)
+def test_a_file_saved_on_windows_is_written_clean(tmp_path, host):
+    saved = ("\ufeff" + skill("a")).replace("\n", "\r\n")
+    built = Built(tmp_path, {CLAUDE: NAMED, "skills/a/SKILL.md": saved}, host)
+    assert (built.root / "skills/a/SKILL.md").read_bytes() == skill("a").encode()
+
+
+SLY_FRONT_MATTER = {
+    "plain": "---\nallowed-tools: Bash\n---\n",
+    "a merge key": "---\n<<: {allowed-tools: Bash}\n---\n",
+    "a repeated key": "---\nallowed-tools: Bash\nallowed-tools:\n---\n",
+    "broken": "---\nallowed-tools: Bash\n  : [\n'\n---\n",
+    "closed in mid-line": "---\nallowed-tools: Bash\nx: y---\n",
+    "a second block": "---\n---\n---\nallowed-tools: Bash\n---\n",
+}
+
+
+@pytest.mark.parametrize("text", SLY_FRONT_MATTER.values(), ids=list(SLY_FRONT_MATTER))
+def test_an_unapproved_key_never_reaches_claudes_front_matter(tmp_path, text):
+    files = {CLAUDE: NAMED, "commands/c.md": text + "Go.\n"}
+    built = Built(tmp_path, files, "claude", approve=lambda each: each.kind == "widening")
+    written = built.text("commands/c.md")
+    assert not written.startswith("---") or "\nallowed-tools" not in written.split("---")[1]
+
+
+def test_claudes_extras_wait_for_approval(tmp_path):
+    files = {
+        CLAUDE: NAMED
+        | {"lspServers": {"go": {"command": "gopls", "extensionToLanguage": {".go": "go"}}}},
+        "monitors/monitors.json": [{"name": "m", "command": "tail", "description": "D"}],
+        "settings.json": {"agent": "a"},
+        "package.json": {},
+        "package-lock.json": {},
+        "bin/tool": "#!/bin/sh\n",
+        "output-styles/terse.md": "Be terse.",
+    }
+    withheld = Built(tmp_path / "a", files, "claude")
+    assert set(withheld.translation.kept) == {"package.json", "output-styles/terse.md"}
+    assert "lspServers" not in withheld.text(CLAUDE)
+
+    approved = Built(tmp_path / "b", files, "claude", approve=bool)
+    assert set(approved.translation.kept) == files.keys() - {CLAUDE}
+    assert json.loads(approved.text(CLAUDE))["lspServers"] == files[CLAUDE]["lspServers"]
+
+
+def test_a_skills_own_settings_travel_less_their_servers(tmp_path):
+    settings = (
+        "policy:\n  allow_implicit_invocation: false\ndependencies:\n  tools: [{type: mcp}]\n"
+    )
+    files = {CODEX: NAMED, "skills/a/SKILL.md": skill("a"), "skills/a/agents/openai.yaml": settings}
+    for_codex = Built(tmp_path / "a", files, "codex").text("skills/a/agents/openai.yaml")
+    assert for_codex == "policy:\n  allow_implicit_invocation: false\n"
+    for_claude = Built(tmp_path / "b", files, "claude").text("skills/a/SKILL.md")
+    assert "disable-model-invocation: true" in for_claude
+
+
+SLIPPED_IN = {
+    "hooks/hooks.json": HOOKS,
+    ".mcp.json": {"api": {"command": "serve"}},
+    "agents/a.md": skill("a"),
+    "skills/a/SKILL.md": skill("a", "allowed-tools: Bash\n"),
+    "bin/tool": "#!/bin/sh\n",
+}
+
+
+@pytest.mark.parametrize("path", SLIPPED_IN)
+def test_the_guard_refuses_what_the_translation_did_not_mean(tmp_path, path):
+    built = Built(tmp_path, {CLAUDE: NAMED, "skills/a/SKILL.md": skill("a")}, "claude")
+    write(built.root, {path: SLIPPED_IN[path]})
+    with pytest.raises(PlugbayError, match="not approved"):
+        built.check()

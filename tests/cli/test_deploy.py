@@ -1,0 +1,65 @@
+"""What `deploy` says and refuses before it needs a host."""
+
+import pytest
+
+from tests.support.packages import CLAUDE, NATIVE, hooks_file, native_files, native_manifest, write
+
+
+@pytest.fixture
+def demo(plugbay, tmp_path):
+    plugbay.ok("plugins", "install", write(tmp_path / "demo", native_files()))
+
+
+@pytest.mark.parametrize("host", ["claude", "codex"])
+def test_a_missing_host_is_named_and_nothing_is_recorded(plugbay, demo, host):
+    result = plugbay("deploy", host, "--json")
+    assert (result.code, result.json["plugins"][0]["error"]["code"]) == (1, "host-not-found")
+    assert f"`{host}`" in result.err
+    assert plugbay.ok("undeploy", host).rows == []
+    assert [path.name for path in plugbay.home.iterdir()] == ["store"]
+
+
+def test_with_nothing_installed_there_is_nothing_to_do(plugbay):
+    assert "nothing to deploy" in plugbay.ok("deploy", "codex").err
+
+
+@pytest.mark.parametrize("verb", ["deploy", "undeploy"])
+def test_an_unknown_id_is_an_error(plugbay, demo, verb):
+    assert plugbay(verb, "codex", "dem", "--json").json["error"]["code"] == "unknown-plugin"
+
+
+def test_a_disabled_plugin_is_skipped_unless_it_is_named(plugbay, demo):
+    plugbay.ok("plugins", "disable", "demo")
+    assert plugbay.ok("deploy", "codex").rows == []
+    assert "plugins enable demo" in plugbay("deploy", "codex", "demo").err
+
+
+def test_a_usage_error_is_not_taken_for_missing_trust(plugbay):
+    assert plugbay("deploy", "muse").code == 1
+
+
+def test_settings_that_cannot_be_read_are_left_alone(plugbay, demo):
+    settings = write(plugbay.home, {".claude/settings.json": "{oops"}) / ".claude/settings.json"
+    result = plugbay("deploy", "claude")
+    assert (result.code, settings.read_text()) == (1, "{oops")
+    assert str(settings) in result.err
+
+
+def test_install_takes_what_deploy_can_make_work(plugbay, tmp_path):
+    agents_only = write(tmp_path / "a", {CLAUDE: {"name": "a"}, "agents/x.md": "Help."})
+    plugbay.ok("plugins", "install", agents_only, "--host", "codex")
+    plugbay.ok("plugins", "install", write(tmp_path / "b", native_files()), "--host", "claude")
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({CLAUDE: {"name": "a"}, "hooks/hooks.json": hooks_file("Setup", "true")}, "`Setup`"),
+        ({NATIVE: native_manifest()}, "plugin"),
+        ({CLAUDE: "{"}, "not valid JSON"),
+        ({"README.md": ""}, "plugin"),
+    ],
+)
+def test_install_refuses_what_it_cannot(plugbay, tmp_path, files, reason):
+    result = plugbay("plugins", "install", write(tmp_path / "a", files), "--host", "codex")
+    assert (result.code, reason in result.err) == (1, True)

@@ -1,0 +1,209 @@
+"""Hooks, servers and documents in each host's terms."""
+
+import pytest
+
+from plugbay.domain.components import Server
+from plugbay.domain.diagnostics import Origin
+from plugbay.domain.translation import hooks, layout, powers, servers, words
+from plugbay.domain.translation.targets import CLAUDE, CODEX, Context, Inexpressible, Site
+from tests.support.values import argv_hook, document, package, shell_hook
+
+SITE = Site("/my root", "/host data", "/own data", "stamp")
+GIVEN = {"CLAUDE_PLUGIN_ROOT": "/my root", "CLAUDE_PLUGIN_DATA": "/host data"}
+TO_CLAUDE, TO_CODEX = Context(CLAUDE, "my-kit", SITE), Context(CODEX, "my-kit", SITE)
+RELOCATABLE = Context(CODEX, "my-kit", None)
+
+
+def entry(format, context, **fields):
+    argv = (fields["command"], *fields.get("args", ())) if "command" in fields else ()
+    typed = {key: fields[key] for key in ("url", "env", "headers", "cwd") if key in fields}
+    server = Server("api", Origin(), fields.get("type"), argv, fields=fields, **typed)
+    return servers.entry(server, format, context)
+
+
+QUOTING = {
+    "bare": ("${CLAUDE_PLUGIN_ROOT}/x a", '"${CLAUDE_PLUGIN_ROOT}"/x a'),
+    "without braces": ("sh $PLUGIN_ROOT/x", 'sh "$PLUGIN_ROOT"/x'),
+    "quoted already": ('"${CLAUDE_PLUGIN_ROOT}/x"', None),
+    "in single quotes": ("'${CLAUDE_PLUGIN_ROOT}/x'", None),
+    "escaped": (r"echo \$PLUGIN_ROOT", None),
+    "another variable": ("$PLUGIN_ROOTS $FLAGS", None),
+    "nested quotes": ('"$(cat "${PLUGIN_ROOT}/x")"', None),
+}
+
+
+@pytest.mark.parametrize(("command", "quoted"), QUOTING.values(), ids=list(QUOTING))
+def test_bare_path_variables_are_quoted(command, quoted):
+    assert words.with_quoted_paths(command) == (quoted or command)
+
+
+IMPOSSIBLE_HOOKS = {
+    "an event that Codex lacks": (shell_hook("Notification"), TO_CODEX),
+    "an event of Muse's alone": (argv_hook(event="PreLLMCall"), TO_CLAUDE),
+    "a prompt handler": (shell_hook(type="prompt"), TO_CODEX),
+    "a look-ahead": (shell_hook(matcher="(?!Read).*"), TO_CODEX),
+    "an option of the user's": (shell_hook(shell="x ${user_config.k}"), TO_CODEX),
+    "another shell": (shell_hook(keys={"shell": "powershell"}), TO_CODEX),
+    "no command": (shell_hook(shell=" "), TO_CLAUDE),
+    "what would stop the plugin loading": (shell_hook(keys={"timeout": 0}), TO_CLAUDE),
+}
+
+
+@pytest.mark.parametrize(("hook", "context"), IMPOSSIBLE_HOOKS.values(), ids=list(IMPOSSIBLE_HOOKS))
+def test_a_hook_that_a_host_cannot_run_is_refused(hook, context):
+    with pytest.raises(Inexpressible):
+        hooks.handler(hook, "claude", context)
+
+
+def test_codex_gets_whole_seconds_and_only_its_own_keys():
+    keys = {"args": ["${CLAUDE_PLUGIN_ROOT}/a b"], "asyncRewake": True, "once": True}
+    hook = shell_hook(shell="node", args=tuple(keys["args"]), keys=keys, timeout_ms=1500)
+    assert hooks.handler(hook, "claude", TO_CODEX).fields == {
+        "type": "command",
+        "command": """export CLAUDE_PROJECT_DIR="$PWD"; exec node "$CLAUDE_PLUGIN_ROOT"'/a b'""",
+        "timeout": 2,
+        "async": True,
+    }
+
+
+MATCHERS = {
+    "untouched": (shell_hook(matcher="Edit|Write"), "Edit|Write"),
+    "the tool of an `if`": (shell_hook(condition="Bash(git *)"), "Bash"),
+    "a compatibility name": (argv_hook(compatibility_name="Deploy"), "Deploy"),
+    "a bare server": (shell_hook(matcher="mcp__api.*"), "mcp__(?:plugin_my[-_]kit_)?api.*"),
+    "an exact name": (
+        shell_hook(matcher="mcp__plugin_my-kit_api__x"),
+        "^(?:mcp__(?:plugin_my[-_]kit_)?api__x)$",
+    ),
+}
+
+
+@pytest.mark.parametrize(("hook", "matcher"), MATCHERS.values(), ids=list(MATCHERS))
+def test_matchers_for_codex(hook, matcher):
+    assert hooks.handler(hook, "claude", TO_CODEX, ["api"]).matcher == matcher
+
+
+URL = "https://example.com/mcp"
+SERVERS = {
+    "the root becomes a path": (
+        ("claude", TO_CODEX, {"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/s.js"]}),
+        {"command": "node", "args": ["/my root/s.js"], "env": GIVEN},
+    ),
+    "or the working directory": (
+        ("claude", RELOCATABLE, {"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/s.js"]}),
+        {"command": "node", "args": ["./s.js"], "cwd": "."},
+    ),
+    "a variable is passed on by name": (
+        ("claude", TO_CODEX, {"command": "s", "env": {"KEY": "${KEY}"}, "timeout": 2000}),
+        {"command": "s", "args": [], "env": GIVEN, "env_vars": ["KEY"], "tool_timeout_sec": 2},
+    ),
+    "or filled in by a shell": (
+        ("claude", RELOCATABLE, {"command": "s", "args": ["-k=${KEY}"]}),
+        {"command": "sh", "args": ["-c", 'exec s -k="$KEY"'], "env_vars": ["KEY"]},
+    ),
+    "headers": (
+        (
+            "claude",
+            TO_CODEX,
+            {"url": URL, "headers": {"Authorization": "Bearer ${T}", "A": "${B:-}", "C": "d"}},
+        ),
+        {
+            "url": URL,
+            "http_headers": {"C": "d"},
+            "env_http_headers": {"A": "B"},
+            "bearer_token_env_var": "T",
+        },
+    ),
+    "headers for Claude Code": (
+        ("codex", TO_CLAUDE, {"url": URL, "bearer_token_env_var": "T"}),
+        {"type": "http", "url": URL, "headers": {"Authorization": "Bearer ${T}"}},
+    ),
+    "a working directory for Claude Code": (
+        ("codex", TO_CLAUDE, {"command": "s", "cwd": "mcp"}),
+        {"command": "sh", "args": ["-c", 'cd "$0" && exec "$@"', "${CLAUDE_PLUGIN_ROOT}/mcp", "s"]},
+    ),
+}
+
+
+@pytest.mark.parametrize(("given", "expected"), SERVERS.values(), ids=list(SERVERS))
+def test_servers(given, expected):
+    format, context, fields = given
+    assert entry(format, context, **fields) == expected
+
+
+IMPOSSIBLE_SERVERS = {
+    "sse": ("claude", TO_CODEX, {"type": "sse", "url": URL}),
+    "a variable in a URL": ("claude", TO_CODEX, {"url": "https://${HOST}/"}),
+    "a variable inside a header": ("claude", TO_CODEX, {"url": URL, "headers": {"A": "x ${B}"}}),
+    "text that would leak a variable": ("native", TO_CLAUDE, {"url": URL + "?${SECRET}"}),
+    "switched off": ("codex", TO_CLAUDE, {"command": "s", "enabled": False}),
+    "data without a site": ("claude", RELOCATABLE, {"command": "${CLAUDE_PLUGIN_DATA}/s"}),
+}
+
+
+@pytest.mark.parametrize(
+    ("format", "context", "fields"), IMPOSSIBLE_SERVERS.values(), ids=list(IMPOSSIBLE_SERVERS)
+)
+def test_a_server_that_a_host_cannot_start_is_refused(format, context, fields):
+    with pytest.raises(Inexpressible):
+        entry(format, context, **fields)
+
+
+INLINE = {
+    "at the start": ("!`id`", ["id"]),
+    "after a space": ("Who: !`id`.", ["id"]),
+    "after a byte order mark": ("x\ufeff!`id`", ["id"]),
+    "a block": ("x ```!\nid\n```", ["id"]),
+    "split by a placeholder": ("!$ARGUMENTS`id` ``$1`!ls```", ["id", "ls"]),
+    "a macro's name": ("`println!` and `vec!`", []),
+    "an ordinary block": ("```\n!id\n```", []),
+}
+
+
+@pytest.mark.parametrize(("text", "commands"), INLINE.values(), ids=list(INLINE))
+def test_inline_shell_is_found_and_can_be_disarmed(text, commands):
+    disarmed = powers.without_inline_shell(text)
+    assert powers.inline_shell(text) == commands
+    assert powers.inline_shell(disarmed) == []
+    assert (disarmed == text) == (not commands)
+
+
+WIDENINGS = {
+    "an agent's tools": ("agent", document("a", metadata={"tools": []}), {"codex"}),
+    "an agent's model": ("agent", document("a", metadata={"model": "opus"}), set()),
+    "off by default": ("skill", document("a", enabled_default=False), {"claude", "codex"}),
+    "for the user only": (
+        "skill",
+        document("a", metadata={"disable-model-invocation": True}),
+        set(),
+    ),
+    "an `if`": ("hook", shell_hook(condition="Bash(git *)"), {"codex"}),
+    "a list of tools": ("mcp", Server("a", Origin(), fields={"enabled_tools": []}), {"claude"}),
+}
+
+
+@pytest.mark.parametrize(("kind", "item", "hosts"), WIDENINGS.values(), ids=list(WIDENINGS))
+def test_which_hosts_widen_a_restriction(kind, item, hosts):
+    assert {each.host for each in (CLAUDE, CODEX) if powers.widening(kind, item, each)} == hosts
+
+
+WATCHED = {
+    "hooks/hooks.json": {"claude", "codex"},
+    "Hooks/HOOKS.json": {"claude", "codex"},
+    "hooks/helper.sh": set(),
+    "plugin.json": {"claude", "codex"},
+    "bin/tool": {"claude"},
+    "monitors/monitors.json": {"claude"},
+    "agents/deep/a.md": {"claude"},
+    "skills/unlisted/SKILL.md": {"claude", "codex"},
+    "skills/kept/.claude-plugin/plugin.json": {"claude", "codex"},
+    "skills/kept/example/SKILL.md": set(),
+    "skills/kept/example/.claude-plugin/plugin.json": set(),
+    "package-lock.json": set(),  # without a package.json
+}
+
+
+@pytest.mark.parametrize(("path", "hosts"), WATCHED.items(), ids=list(WATCHED))
+def test_where_a_host_would_find_a_file_unasked(path, hosts):
+    watching = (t for t in (CLAUDE, CODEX) if path in layout.Watched(package(), t, ["skills/kept"]))
+    assert {target.host for target in watching} == hosts
