@@ -27,6 +27,9 @@ ROLLOUT_LINE_BYTES = 8 * MIB
 AUDITED_DAYS = 3660
 BACKLOG_BYTES = 16 * MIB
 RECEIPT_BYTES = 4 * KIB
+FIRST_LINE_BYTES = 4 * KIB  # of a hook's script
+REMOTE_SECONDS = 8  # for each question that `doctor` asks a git remote
+REMOTES_AT_ONCE = 16
 
 # What is copied into the store for hosts other than Muse, and fetched from git
 TREE_ENTRIES = 50_000

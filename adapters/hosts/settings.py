@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from plugbay.domain import limits
-from plugbay.domain.errors import PlugbayError
 from plugbay.domain.json_value import Json, JsonObject, as_list
+from plugbay.domain.settings import SettingsUnreadable
 
 _BOM = "\ufeff"
 
@@ -21,13 +21,13 @@ def text_of(path: str) -> str | None:
     if not os.path.exists(path):
         return None
     if not os.path.isfile(path) or os.path.getsize(path) > limits.HOST_SETTINGS_BYTES:
-        raise unreadable(
+        raise SettingsUnreadable(
             path, f"it is no regular file of at most {limits.HOST_SETTINGS_BYTES} bytes"
         )
     try:
         return Path(path).read_bytes().decode()
     except (OSError, UnicodeDecodeError) as error:
-        raise unreadable(path, error) from error
+        raise SettingsUnreadable(path, error) from error
 
 
 def json_at(path: str) -> JsonObject:
@@ -36,6 +36,14 @@ def json_at(path: str) -> JsonObject:
 
 def toml_at(path: str) -> JsonObject:
     return _parsed(path, tomllib.loads)
+
+
+def is_toml(path: str) -> bool:
+    return path.endswith(".toml")
+
+
+def document_at(path: str) -> JsonObject:
+    return toml_at(path) if is_toml(path) else json_at(path)
 
 
 def save(path: str, text: str) -> None:
@@ -52,23 +60,14 @@ def save(path: str, text: str) -> None:
         draft.replace(real)
 
 
-def unreadable(path: str, cause: object) -> PlugbayError:
-    return PlugbayError(
-        "host-settings-invalid",
-        f"cannot use {path}; it was left as it is",
-        cause=str(cause),
-        hint="Correct the file, then run the command again.",
-    )
-
-
 def _parsed(path: str, parse: Callable[[str], Json]) -> JsonObject:
     text = (text_of(path) or "").removeprefix(_BOM)
     try:
         value = parse(text) if text.strip() else {}
     except (ValueError, RecursionError) as error:
-        raise unreadable(path, error) from error
+        raise SettingsUnreadable(path, error) from error
     if not isinstance(value, dict):
-        raise unreadable(path, "it does not hold an object")
+        raise SettingsUnreadable(path, "it does not hold an object")
     return value
 
 

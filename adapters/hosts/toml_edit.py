@@ -9,8 +9,9 @@ import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 
-from plugbay.adapters.hosts.settings import save, text_of, toml_at, unreadable
+from plugbay.adapters.hosts.settings import save, text_of, toml_at
 from plugbay.domain.json_value import Json, JsonObject, as_object
+from plugbay.domain.settings import SettingsUnreadable
 
 
 def set_switches(path: str, switches: Mapping[str, bool | None]) -> None:
@@ -24,7 +25,7 @@ def set_switches(path: str, switches: Mapping[str, bool | None]) -> None:
             if text != before:
                 save(path, text)
             return
-    raise unreadable(path, 'its `plugins` must be written as tables: `[plugins."name"]`')
+    raise SettingsUnreadable(path, 'its `plugins` must be written as tables: `[plugins."name"]`')
 
 
 def _with_switch(text: str, id: str, enabled: bool | None) -> str:

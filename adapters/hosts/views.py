@@ -114,12 +114,12 @@ def _trust(entry: JsonObject) -> Trust:
 def _codex_copies(place: Place) -> Iterator[tuple[str, str]]:
     """With several versions it is unclear which one runs, so none counts as the copy."""
     cache = f"{place.home}/plugins/cache/{place.marketplace}"
-    for plugin in _folders(cache):
-        versions = _folders(f"{cache}/{plugin}")
+    for plugin in folders_in(cache):
+        versions = folders_in(f"{cache}/{plugin}")
         yield place.id_of(plugin), f"{cache}/{plugin}/{versions[0]}" if len(versions) == 1 else ""
 
 
-def _folders(path: str) -> list[str]:
+def folders_in(path: str) -> list[str]:
     with suppress(OSError), os.scandir(path) as entries:
         return [entry.name for entry in entries if entry.is_dir()]
     return []
@@ -133,10 +133,14 @@ def _project_trust(config: JsonObject, place: Place) -> tuple[bool | None, str |
     return None, None
 
 
+def repository_around(root: Path) -> Path | None:
+    return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
+
+
 def _trust_keys(root: Path) -> Iterator[Path]:
     """The project, its repository, and the main checkout if that is a linked worktree."""
     yield root
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
+    top = repository_around(root)
     if top is None:
         return
     yield top

@@ -36,3 +36,5 @@ def _against(bench: Bench, host: str, verb: str) -> None:
     compare(first, Work(f"`{host} plugin {verb}` loop", loop, theirs.reset), target=None, runs=3)
     listing = Work(f"`{host} plugin list`", lambda: theirs.run(host, "plugin", "list", "--json"))
     compare(Work(f"`deploy {host}`, nothing to do", deploy), listing, target=None)
+    doctor = Work("`doctor --codex`", lambda: ours.run("plugbay", "doctor", "--codex"))
+    compare(doctor, listing, target=None)

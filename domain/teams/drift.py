@@ -33,9 +33,8 @@ class Drift(NamedTuple):
         return f"`{self.plugin}` {self.detail}"
 
     @property
-    def remedy(self) -> str:
-        of_machine = self.reason in (Reason.UNSYNCED, Reason.LEFT_OVER)
-        return "plugbay sync" if of_machine else "plugbay lock"
+    def of_machine(self) -> bool:
+        return self.reason in (Reason.UNSYNCED, Reason.LEFT_OVER)
 
 
 def lock_drift(project: Project, lock: Lock, changed_files: Iterable[str] = ()) -> list[Drift]:

@@ -51,10 +51,16 @@ def patch(texts: Iterable[str]) -> None:
     """A diff on stdout. Tabs stay, and whatever else cannot be seen is spelled out."""
     for text in texts:
         line = "\t".join(map(visible, text.split("\t")))
-        colour = _PATCH_COLOURS.get(line[:1]) if not os.environ.get("NO_COLOR") else None
-        sys.stdout.write(
-            (click.style(line, fg=colour) if colour and on_terminal() else line) + "\n"
-        )
+        _write_in(_PATCH_COLOURS.get(line[:1]), line)
+
+
+def coloured(text: str, colour: str | None) -> None:
+    _write_in(colour, printable(text))
+
+
+def _write_in(colour: str | None, line: str) -> None:
+    is_wanted = colour and on_terminal() and not os.environ.get("NO_COLOR")
+    sys.stdout.write((click.style(line, fg=colour) if is_wanted else line) + "\n")
 
 
 def styled(*parts: tuple[str, str | None]) -> None:

@@ -29,6 +29,8 @@ COMMANDS = {
     "check": Listed("check:check", "Show what each agent will load, and what will break."),
     "explain": Listed("explain:explain", "Explain a diagnostic code."),
     "trust": Listed("trust:trust", "Let a project have plugins of its own."),
+    "doctor": Listed("doctor:doctor", "Find why a plugin does not work, and the fix."),
+    "unset": Listed("unset:unset", "Delete a value from an agent's settings."),
     "codex-conformance": Listed(
         "conformance:conformance", "Check that Codex's subagents ran on their pinned models."
     ),

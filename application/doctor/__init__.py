@@ -1,0 +1,1 @@
+"""`doctor`: gathers facts without changing anything, and runs each check on them."""

@@ -1,0 +1,1 @@
+"""The rules of `doctor`: each takes facts, and gives faults with the commands that fix them."""

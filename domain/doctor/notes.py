@@ -1,0 +1,27 @@
+"""What is worth knowing, and is no fault."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+
+from plugbay.domain.deployments import Place
+from plugbay.domain.doctor import remedies
+from plugbay.domain.scopes import InstallKey, Scope
+from plugbay.domain.trees import listed
+
+RESTART = "An agent loads plugins only when it starts: after any change, open a new session."
+_MOST_NAMED = 3
+
+
+def awaiting_review(key: InstallKey, pending: Sequence[str], here: Scope) -> Iterator[str]:
+    if pending:
+        inspect, approve = (
+            remedies.plugins(verb, key.plugin, key.scope).text(here)
+            for verb in ("inspect", "approve")
+        )
+        what = listed(tuple(pending), _MOST_NAMED).replace("`", '"')
+        yield f"{key.plugin} awaits review: {what}. See `{inspect}`, then run `{approve}`"
+
+
+def other_homes(places: Iterable[Place]) -> Iterator[str]:
+    for host, home in sorted({(place.host, place.home) for place in places}):
+        yield f"What is deployed to {shlex.quote(home)} was not checked: {host} has another home."

@@ -1,0 +1,68 @@
+"""The commands that put a fault right, as text for a shell."""
+
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from plugbay.domain.scopes import USER, Scope
+from plugbay.domain.settings import Key, dotted
+
+_PLUGBAY = "plugbay"
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    program: str  # the only part that is not quoted
+    words: tuple[str, ...]
+    subjects: tuple[str, ...] = ()  # commands that differ only in these become one
+    options: tuple[str, ...] = ()
+    scope: Scope = USER  # a project's commands must run in that project
+    concludes: bool = False  # it needs whatever the other commands put right
+
+    def text(self, here: Scope) -> str:
+        arguments = shlex.join((*self.words, *self.subjects, *self.options))
+        if self.scope in (USER, here):
+            return f"{self.program} {arguments}"
+        folder = shlex.quote(self.scope.root)
+        if self.program == _PLUGBAY:
+            return f"{self.program} -C {folder} {arguments}"
+        return f"(cd {folder} && {self.program} {arguments})"
+
+
+def one_line(commands: Iterable[Command], here: Scope) -> str:
+    """Joined by `;`, since `deploy` may exit with 2 when it has done its part."""
+    subjects: dict[Command, dict[str, None]] = {}
+    for each in sorted(commands, key=lambda each: each.concludes):
+        subjects.setdefault(replace(each, subjects=()), {}).update(dict.fromkeys(each.subjects))
+    merged = (replace(each, subjects=tuple(theirs)) for each, theirs in subjects.items())
+    return "; ".join(each.text(here) for each in merged)
+
+
+def plugbay(*words: str, scope: Scope = USER) -> Command:
+    return Command(_PLUGBAY, words, scope=scope)
+
+
+def plugins(verb: str, subject: str, scope: Scope, *options: str) -> Command:
+    return plugbay("plugins", verb, subject, "--scope", scope.name, *options, scope=scope)
+
+
+def deploying(verb: str, host: str, scope: Scope, plugin: str, *options: str) -> Command:
+    options = ("--scope", scope.name, *options)
+    return Command(_PLUGBAY, (verb, host), (plugin,), options, scope, concludes=True)
+
+
+def sync(project: Scope, *options: str) -> Command:
+    return Command(_PLUGBAY, ("sync", *options), scope=project, concludes=True)
+
+
+def unset(path: str, key: Key) -> Command:
+    return Command(_PLUGBAY, ("unset", path), (dotted(key),))
+
+
+def edit(path: str) -> Command:
+    """For a file that cannot be parsed: only its author knows what it should say."""
+    return Command("${EDITOR:-vi}", (path,))
+
+
+def move_aside(path: str, suffix: str) -> Command:
+    return Command("mv", ("-i", path, f"{path}.{suffix}"))
