@@ -10,7 +10,6 @@ from plugbay.application.shelves import Shelves
 from plugbay.domain.catalogs import Offer
 from plugbay.domain.installs import Install
 from plugbay.domain.marketplaces import Shelf, UnknownMarketplace, check_integrity, disagreements
-from plugbay.domain.scopes import USER, Scope
 from plugbay.domain.sources import (
     Folder,
     Listing,
@@ -31,13 +30,11 @@ class Fetcher:
     paths: Paths
     git: Git
 
-    def candidate(
-        self, source: PluginSource, hosts: Sequence[str], scope: Scope = USER
-    ) -> Candidate:
+    def candidate(self, source: PluginSource, hosts: Sequence[str]) -> Candidate:
         """A marketplace's entry is taken from its snapshot."""
         if not isinstance(source, Listing):
             return self.preparer.prepare(self.fetch(source), hosts)
-        shelf = self.snapshots.shelf(self.marketplaces.find(source.marketplace, scope))
+        shelf = self.snapshots.shelf(self.marketplaces.find(source.marketplace))
         return self.from_shelf(shelf, source, hosts)
 
     def latest(self, install: Install) -> Candidate:
@@ -94,7 +91,7 @@ class Fetcher:
 
     def _latest_listed(self, install: Install, listing: Listing) -> Candidate:
         try:
-            marketplace = self.marketplaces.find(listing.marketplace, install.scope)
+            marketplace = self.marketplaces.find(listing.marketplace)
         except UnknownMarketplace as removed:
             if install.current.commit:
                 raise _gone(install, removed.message) from None

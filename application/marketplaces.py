@@ -1,4 +1,7 @@
-"""Name marketplaces, and keep a snapshot of each. Installed plugins are never touched."""
+"""Name the user's marketplaces, and keep a snapshot of each. Installed plugins are never touched.
+
+A project names its own in `plugbay.toml`.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +25,6 @@ from plugbay.domain.marketplaces import (
     name_refused,
 )
 from plugbay.domain.package import Package
-from plugbay.domain.scopes import USER, Scope
 from plugbay.domain.sources import Folder, Repository, marketplace_source
 from plugbay.domain.trees import OPEN_RULES
 
@@ -37,46 +39,44 @@ class Marketplaces:
     paths: Paths
     clock: Callable[[], str]
 
-    def all(self, scope: Scope = USER) -> Sequence[Marketplace]:
-        return self.snapshots.marketplaces(scope)
+    def all(self) -> Sequence[Marketplace]:
+        return self.snapshots.marketplaces()
 
-    def find(self, name: str, scope: Scope = USER) -> Marketplace:
-        """A project may use the user's marketplaces, and never the other way round."""
-        for candidate in (scope, USER) if is_id(name) else ():
-            if marketplace := self.snapshots.marketplace(candidate, name):
-                return marketplace
+    def find(self, name: str) -> Marketplace:
+        if is_id(name) and (marketplace := self.snapshots.marketplace(name)):
+            return marketplace
         raise UnknownMarketplace(name, (each.name for each in self.all()))
 
-    def stock(self, scope: Scope = USER) -> list[tuple[Marketplace, Shelf | PlugbayError]]:
+    def stock(self) -> list[tuple[Marketplace, Shelf | PlugbayError]]:
         """Each marketplace with its snapshot, or with why that cannot be read."""
-        return [(marketplace, self._snapshot_of(marketplace)) for marketplace in self.all(scope)]
+        return [(marketplace, self._snapshot_of(marketplace)) for marketplace in self.all()]
 
-    def add(self, name: str, written: str, scope: Scope = USER) -> Marketplace:
+    def add(self, name: str, written: str) -> Marketplace:
         check_name(name, "added")
-        self._require_free(name, scope)
-        marketplace = self._take(name, scope, marketplace_source(written, self.paths.existing))
+        self._require_free(name)
+        marketplace = self._take(name, marketplace_source(written, self.paths.existing))
         with self.records.transaction():
-            self._require_free(name, scope)
+            self._require_free(name)
             self.snapshots.save(marketplace)
         return marketplace
 
-    def update(self, name: str, scope: Scope = USER) -> Marketplace:
-        before = self.find(name, scope)
-        marketplace = self._take(name, before.scope, before.source)
+    def update(self, name: str) -> Marketplace:
+        before = self.find(name)
+        marketplace = self._take(name, before.source)
         with self.records.transaction():
-            if self.find(name, before.scope).source != before.source:
+            if self.find(name).source != before.source:
                 raise name_refused(f"marketplace `{name}` was replaced", "Run the command again.")
             self.snapshots.save(marketplace)
         return marketplace
 
-    def remove(self, name: str, scope: Scope = USER) -> Marketplace:
+    def remove(self, name: str) -> Marketplace:
         check_name(name, "removed")
-        marketplace = self.find(name, scope)
+        marketplace = self.find(name)
         with self.records.transaction():
-            self.snapshots.forget(marketplace)
+            self.snapshots.forget(name)
         with self.records.transaction():
-            if self.snapshots.marketplace(marketplace.scope, name) is None:
-                self.snapshots.discard(marketplace)
+            if self.snapshots.marketplace(name) is None:
+                self.snapshots.discard(name)
         return marketplace
 
     def _snapshot_of(self, marketplace: Marketplace) -> Shelf | PlugbayError:
@@ -85,12 +85,12 @@ class Marketplaces:
         except PlugbayError as error:
             return error
 
-    def _require_free(self, name: str, scope: Scope) -> None:
-        if self.snapshots.marketplace(scope, name):
+    def _require_free(self, name: str) -> None:
+        if self.snapshots.marketplace(name):
             hint = f"Refresh it with `plugbay plugins marketplace update {name}`, or remove it."
             raise name_refused(f"marketplace `{name}` is already configured", hint)
 
-    def _take(self, name: str, scope: Scope, source: Folder | Repository) -> Marketplace:
+    def _take(self, name: str, source: Folder | Repository) -> Marketplace:
         try:
             shelf = self._surveyed(self.shelves.read(source))
         except FetchFailed as failure:
@@ -101,7 +101,7 @@ class Marketplaces:
             kind = "local-dir" if self.paths.is_folder(source.path) else "local-file"
         generation = self.snapshots.stage(shelf)
         return Marketplace(
-            name, scope, source, kind, generation, len(shelf.offers), shelf.skipped, self.clock()
+            name, source, kind, generation, len(shelf.offers), shelf.skipped, self.clock()
         )
 
     def _surveyed(self, shelf: Shelf) -> Shelf:

@@ -117,11 +117,11 @@ class Updater:
     def apply(self, orders: Sequence[Order | PlugbayError]) -> list[Installed | PlugbayError]:
         results = self.installer.install(orders)
         moved = (done.install for done in results if isinstance(done, Installed) and done.changed)
-        sources = {(install.current.source, install.scope) for install in moved}
-        for name, scope in {(s.marketplace, at) for s, at in sources if isinstance(s, Listing)}:
+        sources = (install.current.source for install in moved)
+        for name in {source.marketplace for source in sources if isinstance(source, Listing)}:
             # Or installing from the old snapshot would undo the update, which stands regardless.
             with suppress(PlugbayError):
-                self.marketplaces.update(name, scope)
+                self.marketplaces.update(name)
         return results
 
 

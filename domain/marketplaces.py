@@ -9,7 +9,6 @@ from plugbay.domain.codes import Code
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.ids import ID_HINT, is_id
 from plugbay.domain.installs import Profile, is_muse
-from plugbay.domain.scopes import Scope
 from plugbay.domain.sources import Folder, Listing, Repository
 from plugbay.domain.suggest import did_you_mean
 
@@ -50,7 +49,6 @@ class Shelf:
 @dataclass(frozen=True, slots=True)
 class Marketplace:
     name: str
-    scope: Scope
     source: Folder | Repository
     kind: str  # `local-dir`, `local-file` or `git`
     generation: str  # names the folder of its snapshot

@@ -39,7 +39,7 @@ CREATE TABLE deployments (
     plugin TEXT, host TEXT, scope BLOB, tree TEXT NOT NULL, record TEXT NOT NULL,
     PRIMARY KEY (plugin, host, scope),
     FOREIGN KEY (plugin, tree) REFERENCES copies);
-CREATE TABLE marketplaces (name TEXT, scope BLOB, record TEXT NOT NULL, PRIMARY KEY (name, scope));
+CREATE TABLE marketplaces (name TEXT PRIMARY KEY, record TEXT NOT NULL);
 CREATE TABLE trusted_workspaces (scope BLOB PRIMARY KEY)
 """
 

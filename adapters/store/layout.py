@@ -42,8 +42,12 @@ class Layout:
     def edited(self) -> Path:
         return self.plugins / "edited"
 
+    @property
+    def marketplaces(self) -> Path:
+        return self.plugins / "marketplaces"
+
     def of(self, scope: Scope) -> Path:
-        """The folder for what belongs to one scope, such as `data` and `marketplaces`."""
+        """The folder for what belongs to one scope, such as `data`."""
         if not scope.is_project:
             return self.plugins
         return self.plugins / "projects" / hashlib.sha256(os.fsencode(scope.root)).hexdigest()[:16]

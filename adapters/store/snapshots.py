@@ -3,18 +3,17 @@
 import json
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from plugbay.adapters.store.codec import encode, key_bytes, location_from
+from plugbay.adapters.store.codec import encode, location_from
 from plugbay.adapters.store.database import Database
 from plugbay.adapters.store.layout import writing
 from plugbay.adapters.store.scratch import Scratch
 from plugbay.domain.catalogs import Offer, Skipped
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.marketplaces import Marketplace, Shelf
-from plugbay.domain.scopes import Scope
 
 _SNAPSHOT, _CHECKOUT = "snapshot.json", "source"
 
@@ -22,18 +21,19 @@ _SNAPSHOT, _CHECKOUT = "snapshot.json", "source"
 class SnapshotFolders:
     def __init__(self, database: Database, scratch: Scratch) -> None:
         self._db = database
+        self._root = database.layout.marketplaces
         self._scratch = scratch
         self._staged: dict[str, Path] = {}
         self._shelves: dict[str, Shelf] = {}  # a generation never changes
 
-    def marketplace(self, scope: Scope, name: str) -> Marketplace | None:
-        return next(iter(self._select("scope = ? AND name = ?", key_bytes(scope.root), name)), None)
+    def marketplace(self, name: str) -> Marketplace | None:
+        return next(iter(self._select("name = ?", name)), None)
 
-    def marketplaces(self, scope: Scope) -> Sequence[Marketplace]:
-        return self._select("scope = ?", key_bytes(scope.root))
+    def marketplaces(self) -> Sequence[Marketplace]:
+        return self._select("TRUE")
 
     def path(self, marketplace: Marketplace) -> str:
-        return str(self._folder(marketplace) / marketplace.generation / _SNAPSHOT)
+        return str(self._root / marketplace.name / marketplace.generation / _SNAPSHOT)
 
     def shelf(self, marketplace: Marketplace) -> Shelf:
         path = self.path(marketplace)
@@ -59,8 +59,8 @@ class SnapshotFolders:
         return generation
 
     def save(self, marketplace: Marketplace) -> None:
-        folder = self._folder(marketplace)
-        before = self.marketplace(marketplace.scope, marketplace.name)
+        folder = self._root / marketplace.name
+        before = self.marketplace(marketplace.name)
         with writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
             # The last one stays: it is current until this commits, and may be in use.
@@ -68,18 +68,19 @@ class SnapshotFolders:
                 if before is None or old.name != before.generation:
                     self._scratch.discard(old)
             self._staged.pop(marketplace.generation).rename(folder / marketplace.generation)
-        row = (marketplace.name, key_bytes(marketplace.scope.root), encode(marketplace))
-        self._db.write("INSERT OR REPLACE INTO marketplaces VALUES (?, ?, ?)", *row)
+        row = (marketplace.name, encode(marketplace))
+        self._db.write("INSERT OR REPLACE INTO marketplaces VALUES (?, ?)", *row)
 
-    def forget(self, marketplace: Marketplace) -> None:
-        statement = "DELETE FROM marketplaces WHERE scope = ? AND name = ?"
-        self._db.write(statement, key_bytes(marketplace.scope.root), marketplace.name)
+    def forget(self, name: str) -> None:
+        self._db.write("DELETE FROM marketplaces WHERE name = ?", name)
 
-    def discard(self, marketplace: Marketplace) -> None:
-        self._scratch.discard(self._folder(marketplace))
+    def unnamed(self) -> Mapping[str, str]:
+        named = {name for (name,) in self._db.rows("SELECT name FROM marketplaces")}
+        folders = sorted(self._root.glob("*"))
+        return {folder.name: str(folder) for folder in folders if folder.name not in named}
 
-    def _folder(self, marketplace: Marketplace) -> Path:
-        return self._db.layout.of(marketplace.scope) / "marketplaces" / marketplace.name
+    def discard(self, name: str) -> None:
+        self._scratch.discard(self._root / name)
 
     def _select(self, condition: str, *values: object) -> list[Marketplace]:
         query = f"SELECT record FROM marketplaces WHERE {condition} ORDER BY name"
@@ -89,7 +90,6 @@ class SnapshotFolders:
 
 def _marketplace_from(stored: dict[str, Any]) -> Marketplace:
     parts: dict[str, Any] = {
-        "scope": Scope(**stored["scope"]),
         "source": location_from(stored["source"]),
         "skipped": tuple(map(Skipped._make, stored["skipped"])),
     }

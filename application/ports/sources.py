@@ -1,12 +1,11 @@
 """Where plugins come from: this machine's folders, git repositories and marketplaces."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.marketplaces import Marketplace, Shelf
-from plugbay.domain.scopes import Scope
 from plugbay.domain.sources import Repository
 
 
@@ -42,9 +41,9 @@ class Git(Protocol):
 class Snapshots(Protocol):
     """The named marketplaces. Change them only inside a transaction of the store's records."""
 
-    def marketplace(self, scope: Scope, name: str) -> Marketplace | None: ...
+    def marketplace(self, name: str) -> Marketplace | None: ...
 
-    def marketplaces(self, scope: Scope) -> Sequence[Marketplace]: ...
+    def marketplaces(self) -> Sequence[Marketplace]: ...
 
     def path(self, marketplace: Marketplace) -> str: ...
 
@@ -57,7 +56,10 @@ class Snapshots(Protocol):
     def save(self, marketplace: Marketplace) -> None:
         """Keep the staged snapshot that its `generation` names, and the one before."""
 
-    def forget(self, marketplace: Marketplace) -> None: ...
+    def forget(self, name: str) -> None: ...
 
-    def discard(self, marketplace: Marketplace) -> None:
+    def unnamed(self) -> Mapping[str, str]:
+        """The folders that a killed `add` or `remove` left, by the name that they were for."""
+
+    def discard(self, name: str) -> None:
         """Delete every snapshot of a marketplace that was forgotten."""

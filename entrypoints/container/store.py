@@ -81,7 +81,7 @@ class StoreServices(containers.DeclarativeContainer):
     inventory = providers.Singleton(Inventory, records, copies, project)
     verifier = providers.Singleton(Verifier, inventory, records, copies, trees, reader)
     workspaces = providers.Singleton(Workspaces, records, reconciler)
-    collector = providers.Singleton(Collector, records, copies)
+    collector = providers.Singleton(Collector, records, copies, snapshots)
     preparer = providers.Singleton(Preparer, reader, trees)
     shelves = providers.Singleton(Shelves, providers.Object(CATALOG_FORMATS), reader, paths, git)
     marketplaces = providers.Singleton(

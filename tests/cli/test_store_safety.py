@@ -100,6 +100,19 @@ def test_a_marketplace_keeps_a_whole_snapshot(plugbay, tmp_path, how):
     assert seen == {(0, 0), (1, 1)}
 
 
+def test_gc_takes_the_snapshot_that_a_killed_remove_left(plugbay, tmp_path):
+    write(plugbay.cwd, {CATALOGS["claude"]: {"plugins": []}})
+    plugbay.ok("plugins", "marketplace", "add", "team", ".")
+    seen = set()
+    for home in damaged_stores(plugbay, tmp_path, "kill", "marketplace", "remove", "team"):
+        with open_store(home) as store:
+            collected = store.collector().collect()
+            named = [each.name for each in store.marketplaces().all()]
+        assert [folder.name for folder in home.glob("plugins/marketplaces/*")] == named
+        seen.add((len(named), len(collected)))
+    assert {(1, 0), (0, 1)} <= seen
+
+
 @pytest.mark.parametrize("most_bytes", [100, 8192], ids=["copying", "recording"])
 def test_a_write_that_the_system_refuses(plugbay, most_bytes):
     write(installed(plugbay, approved=True), native_files(script="exit 2"))
