@@ -2,13 +2,15 @@
 
 import os
 import re
+import stat
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from plugbay.adapters.git.program import GitFailed, GitProgram
+from plugbay.adapters.streams import chunks_of, opened
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.scopes import PROJECT_FILE, Scope
 from plugbay.domain.teams.checkout import GitFile, GitSettings
@@ -16,8 +18,9 @@ from plugbay.domain.teams.lock import LOCK_FILE
 from plugbay.domain.teams.project import outside_project, project_folder
 from plugbay.domain.trees import Form, View
 
-_LIST = ("ls-files", "-z", "--stage", "--eol", "--others", "--exclude-standard", "--")
-_ROW = re.compile(r"(?:(\d+) \w+ \d\t)?i/(\S*) +w/(\S*) +attr/([^\t]*?) *\t([^\0]*)\0")
+_LIST = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+_MODE_ROW = re.compile(r"(?:\? |\w (\d+) \w+ \d\t)([^\0]*)\0")
+_ENDS_ROW = re.compile(r"i/(\S*) +w/(\S*) +attr/([^\t]*?) *\t([^\0]*)\0")
 _SUBMODULE = "160000"
 # A partial clone would otherwise fetch what it lacks, by whatever means its settings name.
 _NO_FETCHING = [
@@ -69,10 +72,38 @@ class GitCheckouts:
         return next(filter(_is_checkout, above), self._project.root)
 
     def _files(self, checkout: str, folders: list[str]) -> Iterator[tuple[str, Form]]:
+        with self._git_in(checkout) as git:
+            settings = _settings_in(git("config", "-z", "--list"))
+            rows = _MODE_ROW.findall(git(*_LIST, "-t", "--stage", "--", *folders))
+            # Asking about line ends makes git unpack every file, and most checkouts have no CR.
+            has_cr = any(_is_text_with_cr(f"{checkout}/{name}") for _, name in rows)
+            listing = git(*_LIST, "--eol", "--", *folders) if has_cr else ""
+        ends = {name: facts for *facts, name in _ENDS_ROW.findall(listing)}
+        for mode, name in rows:
+            path = os.path.join(checkout, name).rstrip("/")
+            if mode != _SUBMODULE and not name.endswith("/"):
+                yield path, settings.form_of(GitFile(mode, *ends.get(name, ())))
+            elif _is_checkout(path) and path == os.path.realpath(path) != checkout:
+                yield from self._files(path, [path])
+
+    @contextmanager
+    def _git_in(self, checkout: str) -> Iterator[Callable[..., str]]:
+        def git(*arguments: str) -> str:
+            options = (
+                *_NO_FETCHING,
+                "--literal-pathspecs",
+                "--work-tree=.",
+                f"--git-dir={history}",
+            )
+            return os.fsdecode(self._git.run(checkout, *options, *arguments))
+
         try:
-            with self._repository(checkout) as options:
-                settings = _settings_in(self._git.run(checkout, *options, "config", "-z", "--list"))
-                listing = self._git.run(checkout, *options, *_LIST, *folders)
+            with ExitStack() as temporary:
+                history = ".git"
+                if not _is_checkout(checkout):  # an empty one serves, so that `.gitignore` counts
+                    history = temporary.enter_context(tempfile.TemporaryDirectory())
+                    self._git.run(history, "init", "--quiet", "--bare", "--template=")
+                yield git
         except GitFailed as failure:
             raise PlugbayError(
                 "git-failed",
@@ -80,33 +111,24 @@ class GitCheckouts:
                 cause=str(failure),
                 hint="See that `git status` works there.",
             ) from None
-        for *facts, name in _ROW.findall(os.fsdecode(listing)):
-            file, path = GitFile(*facts), os.path.join(checkout, name).rstrip("/")
-            if file.mode != _SUBMODULE and not name.endswith("/"):
-                yield path, settings.form_of(file)
-            elif _is_checkout(path) and path == os.path.realpath(path) != checkout:
-                yield from self._files(path, [path])
 
-    @contextmanager
-    def _repository(self, checkout: str) -> Iterator[list[str]]:
-        """Outside any repository an empty one serves, so that `.gitignore` still counts."""
-        options = [*_NO_FETCHING, "--literal-pathspecs", "--work-tree=."]
-        if _is_checkout(checkout):
-            yield [*options, "--git-dir=.git"]
-            return
-        with tempfile.TemporaryDirectory() as empty:
-            self._git.run(empty, "init", "--quiet", "--bare", "--template=")
-            yield [*options, f"--git-dir={empty}"]
+
+def _is_text_with_cr(path: str) -> bool:
+    with suppress(OSError), opened(path) as (descriptor, status):
+        for chunk in chunks_of(descriptor) if stat.S_ISREG(status.st_mode) else ():
+            if b"\r" in chunk or b"\0" in chunk:
+                return b"\0" not in chunk
+    return False
 
 
 def _is_checkout(folder: str) -> bool:
     return os.path.exists(f"{folder}/.git")
 
 
-def _settings_in(listing: bytes) -> GitSettings:
-    values = dict(entry.partition(b"\n")[::2] for entry in listing.lower().split(b"\0"))
-    off = (b"false", b"no", b"off", b"0")
+def _settings_in(listing: str) -> GitSettings:
+    values = dict(entry.partition("\n")[::2] for entry in listing.lower().split("\0"))
+    off = ("false", "no", "off", "0")
     return GitSettings(
-        file_mode=values.get(b"core.filemode") not in off,
-        auto_crlf=values.get(b"core.autocrlf", b"false") not in off,
+        file_mode=values.get("core.filemode") not in off,
+        auto_crlf=values.get("core.autocrlf", "false") not in off,
     )

@@ -9,12 +9,12 @@ _HAS_CRLF = ("crlf", "mixed")
 
 
 class GitFile(NamedTuple):
-    """A row of `git ls-files --stage --eol`. An untracked file has no mode and no indexed ends."""
+    """What `git ls-files` says. An untracked file has no mode and no indexed ends."""
 
     mode: str
-    indexed_ends: str
-    working_ends: str
-    attribute: str  # such as `text=auto eol=crlf` or `-text`
+    indexed_ends: str = ""
+    working_ends: str = ""
+    attribute: str = ""  # such as `text=auto eol=crlf` or `-text`
 
 
 @dataclass(frozen=True, slots=True)
