@@ -1,4 +1,4 @@
-"""Changes one entry of `plugbay.toml`, and keeps the rest as it was written."""
+"""Changes entries of `plugbay.toml`, and keeps the rest as it was written."""
 
 import re
 from collections.abc import Mapping
@@ -10,17 +10,20 @@ from tomlkit.items import Comment, InlineTable, Table, Whitespace
 
 from plugbay.adapters.teams.lock_file import inline
 from plugbay.adapters.teams.toml_file import BOM
+from plugbay.domain.json_value import Json
 
 _BARE_LF = re.compile(r"(?<!\r)\n")
 
 
-def with_entry(text: str, section: str, name: str, value: str | Mapping[str, str]) -> str:
+def with_entries(text: str, section: str, entries: Mapping[str, Json]) -> str:
+    for name, old in tomlkit.parse(_plain(text)).get(section, {}).items():
+        if name in entries and not isinstance(old, InlineTable | str):
+            text = without_entry(text, section, name)  # only a value can be replaced in its place
     document = tomlkit.parse(_plain(text))
     table = document.setdefault(section, tomlkit.table())
-    if name in table and not isinstance(table[name], InlineTable | str):
-        return with_entry(without_entry(text, section, name), section, name, value)
     closing = _take_closing(table)
-    table[name] = tomlkit.value(inline(value))
+    for name, value in entries.items():
+        table[name] = tomlkit.value(inline(value))
     if closing:
         table.value.body.extend(closing)
     return _saved_like(text, document.as_string())

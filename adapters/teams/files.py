@@ -2,7 +2,7 @@
 
 import fcntl
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -71,14 +71,18 @@ class TomlTeamFiles:
     def start(self, hosts: Sequence[str]) -> None:
         self._draft = f"hosts = {inline(hosts)}\n"
 
-    def put(self, name: str, request: Request) -> None:
-        from plugbay.adapters.teams.edits import with_entry  # tomlkit is slow to import
+    def put(self, requests: Mapping[str, Request]) -> None:
+        from plugbay.adapters.teams.edits import with_entries  # tomlkit is slow to import
 
         known = (self.project() or Project()).marketplaces
-        self._draft = with_entry(self._text, "plugins", name, request_fields(request))
-        if isinstance(request, Offered) and request.marketplace not in known:
-            catalog = catalog_text(request.catalog)
-            self._draft = with_entry(self._text, "marketplaces", request.marketplace, catalog)
+        entries = {name: request_fields(request) for name, request in requests.items()}
+        self._draft = with_entries(self._text, "plugins", entries)
+        if catalogs := {
+            request.marketplace: catalog_text(request.catalog)
+            for request in requests.values()
+            if isinstance(request, Offered) and request.marketplace not in known
+        }:
+            self._draft = with_entries(self._text, "marketplaces", catalogs)
 
     def drop(self, name: str) -> None:
         from plugbay.adapters.teams.edits import without_entry

@@ -89,6 +89,8 @@ def _entry(pin: Pin) -> Iterator[str]:
 
 
 def inline(value: Json) -> str:
+    if isinstance(value, str) and '"' in value and "'" not in value:
+        return f"'{value}'"  # a command reads better without escapes
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)  # for printable text, TOML's escapes too
     if isinstance(value, Mapping):

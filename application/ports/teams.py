@@ -1,6 +1,6 @@
 """A project's two files, and its folders as git sees them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
@@ -22,8 +22,8 @@ class TeamFiles(Protocol):
     def start(self, hosts: Sequence[str]) -> None:
         """Begin the file of a project that has none."""
 
-    def put(self, name: str, request: Request) -> None:
-        """Add or replace an entry, and name its marketplace if that is new."""
+    def put(self, requests: Mapping[str, Request]) -> None:
+        """Add or replace entries, and name any marketplace of theirs that is new."""
 
     def drop(self, name: str) -> None: ...
 

@@ -43,14 +43,11 @@ class Editor:
         with self.files.exclusive():
             self._require_trust(terms)
             self._start(hosts)
-            names = []
-            for written in sources:
-                name, request = self.entries(self._project(), written, subdir, catalog)
-                self.files.put(name, request)
-                names.append(name)
-            edited = self._follow_through(names, terms)
-            if edited.synced and (errors := edited.synced.hosts.errors):
-                self._undo()
+            requests = self.entries(self._project(), sources, subdir, catalog)
+            self.files.put(requests)
+            edited = self._follow_through(list(requests), terms)
+            if terms and edited.synced and (errors := edited.synced.hosts.errors):
+                self._undo(terms)
                 raise errors[0]
         return edited
 
@@ -72,11 +69,11 @@ class Editor:
         plan = self.syncer.planner(survey.answered_by(locked.lock), locked.resolved)
         return Edited(names, locked, self.syncer.apply(plan, terms, names))
 
-    def _undo(self) -> None:
+    def _undo(self, terms: Terms) -> None:
         self.files.restore()
         with suppress(PlugbayError):  # what made `add` fail says more, and `sync` does the rest
             survey = self.surveyor.of(self.files.project() or Project(), self.files.lock() or {})
-            self.syncer.apply(self.syncer.planner(survey), Terms())
+            self.syncer.apply(self.syncer.planner(survey), Terms(deploy=terms.deploy))
         self.files.restore()
 
     def _start(self, hosts: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """`plugbay add`: from what the user typed to an entry of `plugbay.toml`."""
 
 import posixpath
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from plugbay.application.marketplaces import Marketplaces
@@ -13,6 +14,7 @@ from plugbay.domain.sources import (
     Folder,
     InvalidSource,
     Listing,
+    PluginSource,
     Repository,
     install_target,
     is_shorthand,
@@ -20,7 +22,7 @@ from plugbay.domain.sources import (
     parse_repository,
 )
 from plugbay.domain.suggest import did_you_mean
-from plugbay.domain.teams.project import Location, Offered, Project, Request, described
+from plugbay.domain.teams.project import Location, Offered, Project, Request, about, described
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +33,23 @@ class Entries:
     resolver: Resolver
 
     def __call__(
-        self, project: Project, written: str, subdir: str = "", catalog: str | None = None
+        self, project: Project, sources: Sequence[str], subdir: str, catalog: str | None
+    ) -> dict[str, Request]:
+        """Each source as the project will name it, by the id that reading the plugin gives."""
+        found = {written: self._source(written, subdir) for written in sources}
+        folders = (each.path for each in found.values() if isinstance(each, Folder))
+        self.checkouts.survey(map(self.checkouts.relative, folders))
+        requests: dict[str, Request] = {}
+        for written, source in found.items():
+            name, request = self._entry(project, source, subdir, catalog)
+            if requests.setdefault(name, request) != request:
+                message = f"`{written}` and {described(requests[name])} both have the id `{name}`"
+                raise InvalidSource(message, "Add one of them.")
+        return requests
+
+    def _entry(
+        self, project: Project, source: PluginSource, subdir: str, catalog: str | None
     ) -> tuple[str, Request]:
-        """The plugin's id, which takes reading it, and its source as the project will name it."""
-        source = self._source(written, subdir)
         if subdir and not isinstance(source, Repository):
             raise InvalidSource("`--subdir` needs a git source", "Leave it out.")
         if catalog and not isinstance(source, Listing):
@@ -47,7 +62,7 @@ class Entries:
         name = self._id_of(project, source.name, offered)
         return name, offered if name == source.name else replace(offered, entry=source.name)
 
-    def _source(self, written: str, subdir: str) -> Folder | Repository | Listing:
+    def _source(self, written: str, subdir: str) -> PluginSource:
         source = install_target(written, self.paths.existing, subdir)
         if not isinstance(source, Folder):
             return source
@@ -86,4 +101,5 @@ class Entries:
             raise PlugbayError(unknown.code, unknown.message, hint=hint) from None
 
     def _id_of(self, project: Project, fallback: str, request: Request) -> str:
-        return self.resolver.discover(fallback, request, project.hosts).pin.name
+        with about(fallback):
+            return self.resolver.discover(fallback, request, project.hosts).pin.name

@@ -101,7 +101,8 @@ class Syncer:
             for step in plan.steps:
                 if done := self._record(step, approved.get(step.pin.name), force):
                     installed.append(done)
-            self.files.save(plan.lock)
+            if not self.planner.frozen:
+                self.files.save(plan.lock)
         return installed
 
     def _record(self, step: Step, approved: Pending | None, force: bool) -> Installed | None:

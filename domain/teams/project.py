@@ -96,7 +96,8 @@ def about(plugin: str) -> Iterator[None]:
     try:
         yield
     except PlugbayError as error:
-        message = f"plugin `{plugin}`: {error.message}"
+        subject = f"plugin `{plugin}`"
+        message = error.message if subject in error.message else f"{subject}: {error.message}"
         raise PlugbayError(error.code, message, cause=error.cause, hint=error.hint) from None
 
 

@@ -1,13 +1,14 @@
 """What a sync did, or would do."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from plugbay.application.teams.pending import Pending
 from plugbay.application.teams.plan import Step
 from plugbay.application.teams.sync import Synced
 from plugbay.domain.deploy_report import State
+from plugbay.render import deploy
 from plugbay.render.changes import set_aside_lines
-from plugbay.render.deploy import result_json
 from plugbay.render.errors import error_json
 from plugbay.render.installs import Shown
 from plugbay.render.locks import pin_json, pinned_at
@@ -36,6 +37,15 @@ def store_rows(synced: Synced, *, dry_run: bool) -> Iterator[tuple[str, ...]]:
         yield from (("approved", review.stable_id) for review in pending.renewable)
 
 
+def host_rows(synced: Synced, *, dry_run: bool) -> Iterator[tuple[str, ...]]:
+    """What waits is only counted here, since `next_steps` names the commands for it."""
+    for result in synced.hosts.results:
+        if result.acted or result.error:
+            yield deploy.summary_row(result, dry_run=dry_run)
+            lost = tuple(each for each in result.components if each.state is State.NOT_POSSIBLE)
+            yield from deploy.detail_rows(replace(result, components=lost), with_loaded=False)
+
+
 def summary_row(synced: Synced, *, dry_run: bool) -> tuple[str, ...]:
     plan = synced.plan
     changed = {*plan.touched, *(each.plugin for each in synced.hosts.results if each.acted)}
@@ -48,7 +58,7 @@ def note_lines(synced: Synced) -> Iterator[str]:
     for host in synced.hosts.skipped:
         yield f"note: skipped {host}, which is not on this machine"
     for drift in synced.plan.behind:
-        yield f"warning: {drift}; those stay in use until you run `plugbay lock`"
+        yield f"warning: {drift}; the locked ones stay in use until you run `plugbay lock`"
     for done in synced.installed:
         yield from set_aside_lines(done)
         for name in decision_ids(done.install.id, done.lapsed):
@@ -81,7 +91,7 @@ def synced_json(synced: Synced, *, dry_run: bool) -> Shown:
         "approved": [r.stable_id for pending in synced.approved for r in pending.renewable],
         "awaiting_review": synced.undecided,
         "changed_since_locked": [drift.plugin for drift in synced.plan.behind],
-        "deployments": [result_json(result) for result in synced.hosts.results],
+        "deployments": [deploy.result_json(result) for result in synced.hosts.results],
         "errors": [error_json(error)["error"] for error in synced.hosts.errors],
         "skipped_hosts": synced.hosts.skipped,
         "next_steps": list(next_steps(synced)),

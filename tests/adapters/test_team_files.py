@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plugbay.adapters.teams.edits import with_entry, without_entry
+from plugbay.adapters.teams.edits import with_entries, without_entry
 from plugbay.adapters.teams.files import TomlTeamFiles
 from plugbay.adapters.teams.lock_file import lock_in, lock_text
 from plugbay.adapters.teams.project_file import project_in
@@ -107,7 +107,7 @@ SAVED_AS = {"plain": lambda text: text, "windows": lambda t: "\ufeff" + t.replac
 @pytest.mark.parametrize(("text", "name", "value", "expected"), EDITS.values(), ids=list(EDITS))
 def test_an_edit_keeps_the_rest_of_the_file(saved, text, name, value, expected):
     if value:
-        assert with_entry(saved(text), "plugins", name, value) == saved(expected)
+        assert with_entries(saved(text), "plugins", {name: value}) == saved(expected)
     else:
         assert without_entry(saved(text), "plugins", name) == saved(expected)
 

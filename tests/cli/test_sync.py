@@ -154,11 +154,11 @@ TAMPERED = {
 def test_files_that_cannot_be_believed_change_nothing(plugbay, project):
     plugbay.ok("sync")
     store = contents(plugbay.store)
-    for name, old, new, message in TAMPERED.values():
+    for case, (name, old, new, message) in TAMPERED.items():
         edit(project.root / name, old, new)
         before = both_files(project.root)
         result = plugbay("sync", "--approve")
-        assert (result.code, both_files(project.root)) == (1, before)
+        assert (result.code, both_files(project.root)) == (1, before), case
         assert message in result.err
         assert contents(plugbay.store) == store
         project.git("checkout", "--", name)
@@ -206,6 +206,7 @@ def test_sync_removes_only_its_own_and_update_moves_no_pin(plugbay, project):
     plugbay.ok("sync")
     assert "plugbay lock --upgrade guard" in plugbay("plugins", "update", "guard").err
     plugbay.ok("plugins", "update", "--all")
+    assert "pinned plugins were not checked" in plugbay.ok("plugins", "outdated").err
     write(project.root, {MANIFEST: project_text()})
     plugbay.ok("sync")
     assert installed(plugbay) == ["mine"]

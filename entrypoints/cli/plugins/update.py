@@ -123,6 +123,8 @@ def outdated(scope: Scope | None, as_json: bool) -> int:
                 stale.append(plan)
             else:
                 current.append(install.id)
+        if any(install.current.pinned for install in store.inventory().installs(scope)):
+            output.note("note: pinned plugins were not checked; see `plugbay lock --upgrade`")
     if as_json:
         failed = [{"id": install.id, **render.failure_json(error)} for install, error in unchecked]
         plans = [render.plan_json(plan) for plan in stale]

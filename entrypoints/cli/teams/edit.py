@@ -79,4 +79,7 @@ def _show(edited: Edited, as_json: bool) -> int:
         output.document({"names": edited.names, "lock": locked_json(edited.locked), "sync": synced})
     else:
         lock.show_changes(edited.locked)
-    return sync.show(edited.synced, as_json=as_json) if edited.synced else 0
+    if edited.synced:
+        return sync.show(edited.synced, as_json=as_json)
+    output.hint("Apply it with `plugbay sync`.")
+    return 0

@@ -8,7 +8,7 @@ from plugbay.application.steps import Options
 from plugbay.application.teams.pending import Pending
 from plugbay.application.teams.sync import Synced, Terms
 from plugbay.cli import output
-from plugbay.cli.deploy import consents_to_edit, show_rows
+from plugbay.cli.deploy import consents_to_edit
 from plugbay.cli.framework import command
 from plugbay.cli.options import Decorated
 from plugbay.cli.store import services
@@ -78,16 +78,15 @@ def sync(frozen: bool, offline: bool, dry_run: bool, as_json: bool, **flags: boo
 
 
 def show(synced: Synced, *, as_json: bool, dry_run: bool = False) -> int:
-    results = synced.hosts.results
     if not as_json:
-        for row in render.store_rows(synced, dry_run=dry_run):
-            output.row(*row)
-        show_rows([each for each in results if each.acted or each.error], dry_run=dry_run)
+        for rows in (render.store_rows, render.host_rows):
+            for row in rows(synced, dry_run=dry_run):
+                output.row(*row)
         output.row(*render.summary_row(synced, dry_run=dry_run))
     output.notes(render.note_lines(synced))
     for error in synced.hosts.errors:
         output.failure(error, as_json=False)
-    if not dry_run and any(result.acted for result in results):
+    if not dry_run and any(result.acted for result in synced.hosts.results):
         output.hint("An agent loads plugins when it starts: open a new session.")
     return synced.hosts.exit_code
 
