@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from plugbay.application.inventory import Inventory
+from plugbay.application.place_run import PlaceRun
 from plugbay.application.ports.hosts import DeployedFiles, Host, ProjectFiles
 from plugbay.application.ports.store import Observer, Records
 from plugbay.application.steps import Options, Step, StepPlanner
@@ -16,6 +17,10 @@ from plugbay.domain.deployments import Deployment, HostState, Mode, Place
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.scopes import InstallKey
 
+_UNTRUSTED_PROJECT = (
+    "--grant-trust has Codex trust a project only after `plugbay trust`, "
+    "and never one that Codex was told not to trust"
+)
 _ACTIONS = {
     Mode.COLLAPSED: Action.COLLAPSED,
     Mode.OFF: Action.INACTIVE,
@@ -37,13 +42,11 @@ class HostReconciler:
     def __call__(self, changed: Sequence[InstallKey]) -> None:
         """Follow a change to installs. Raises if a host could not be brought into line."""
         with self.files.lock():
-            rows = [
-                r
-                for key in changed
-                for r in self.records.deployments(key.plugin)
-                if r.install == key
-            ]
-            results = self.run(rows, Options())
+            rows = [row for key in changed for row in self.records.deployments(key.plugin)]
+            keys = set(changed)
+            results = self.run(
+                [row for row in dict.fromkeys(rows) if row.install in keys], Options()
+            )
         for result in results:
             for text in _notices(result):
                 self.observer.notice(text)
@@ -88,7 +91,7 @@ class HostReconciler:
         except PlugbayError as error:
             self._forget_void(rows, options)
             return [_stuck(row, error, options) for row in rows]
-        return [_result(step, state, dry_run=options.dry_run) for step in steps]
+        return [_result(step, state, options) for step in steps]
 
     def _carry_out(
         self, place: Place, steps: Sequence[Step], options: Options, state: HostState
@@ -104,8 +107,6 @@ class HostReconciler:
         self._record([step for step in steps if not step.acts])
         if not (acting or trust_project):
             return state
-        from plugbay.application.place_run import PlaceRun
-
         host = self.hosts[place.host]
         self.observer.progress(f"updating {place.host}")
         run = PlaceRun(place, options, host, self.records, self.files, self.projects)
@@ -148,41 +149,45 @@ def _stuck(row: Deployment, error: PlugbayError, options: Options) -> Result:
     return Result(row.place, row.plugin, Action.FAILED, error=error)
 
 
-def _result(step: Step, state: HostState, *, dry_run: bool) -> Result:
+def _result(step: Step, state: HostState, options: Options) -> Result:
     survey, record = step.survey, step.record
-    build = survey.serving or (step.build if dry_run and step.build else record.build)
-    gone = withdrawn(survey.deployment.builds, survey.serving or step.build)
+    is_replaced = step.build or step.takes_out
     result = Result(
         record.place,
         record.plugin,
         _ACTIONS.get(survey.wanted, Action.DEPLOYED if step.acts else Action.UNCHANGED),
         acted=step.acts,
+        dry_run=options.dry_run,
         version=survey.install.current.profile.version if survey.install else None,
-        withdrawn=gone if step.build or step.takes_out else (),
+        withdrawn=withdrawn(survey.deployment.builds, survey.serving or step.build)
+        if is_replaced
+        else (),
         notes=tuple(step.notes),
     )
-    if step.error:
-        error = step.error
-        if survey.oversteps and not record.settled and not dry_run:
-            what = named(gone or withdrawn(survey.deployment.builds, None))
-            error = deploy_errors.still_running(record.place, record.plugin, what, error)
-            result = replace(result, withdrawn=())
-        return replace(result, action=Action.FAILED, error=error)
-    if survey.above and survey.rejects_some_above and not (state.project_trusted or dry_run):
-        error = deploy_errors.user_still_on(
-            record.place, record.plugin, named(survey.above.running)
-        )
+    if error := None if options.dry_run else _failed_withdrawal(step, state, result):
         return replace(result, action=Action.FAILED, withdrawn=(), error=error)
+    if step.error:
+        return replace(result, action=Action.FAILED, error=step.error)
+    build = survey.serving or (options.dry_run and step.build) or record.build
     if build is None or survey.wanted in (Mode.OFF, Mode.LEAVING):
         return result
     if survey.serving:
-        state = replace(state, project_trusted=True)
-    return replace(
-        result,
-        root=build.package.root,
-        components=tuple(components(build, survey.decisions, state)),
-        notes=(*result.notes, *build.warnings),
-    )
+        state = replace(state, project_trusted=True)  # the project's settings play no part
+    notes = [*result.notes, *build.warnings]
+    if options.grant_trust and not (state.project_trusted or options.dry_run):
+        notes.append(_UNTRUSTED_PROJECT)
+    parts = tuple(components(build, survey.decisions, state))
+    return replace(result, root=build.package.root, components=parts, notes=tuple(notes))
+
+
+def _failed_withdrawal(step: Step, state: HostState, result: Result) -> PlugbayError | None:
+    survey, place = step.survey, result.place
+    if step.error and survey.oversteps and not step.record.settled:
+        running = result.withdrawn or withdrawn(survey.deployment.builds, None)
+        return deploy_errors.still_running(place, step.plugin, named(running), step.error)
+    if survey.above and survey.rejects_some_above and not (state.project_trusted or step.error):
+        return deploy_errors.user_still_on(place, step.plugin, named(survey.above.running))
+    return None
 
 
 def _notices(result: Result) -> Iterable[str]:

@@ -10,6 +10,8 @@ from plugbay.domain.errors import PlugbayError
 from plugbay.domain.installs import Install
 from plugbay.domain.survey import Survey
 
+Building = Callable[[Place, Install], tuple[Build, Staged]]
+
 
 def _never(path: str) -> bool:
     return False
@@ -48,7 +50,7 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class StepPlanner:
-    build: Callable[[Place, Install], tuple[Build, Staged]]
+    build: Building
     files: DeployedFiles
     projects: ProjectFiles
     hosts: Mapping[str, Host]

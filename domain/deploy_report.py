@@ -47,6 +47,7 @@ class Result:
     action: Action
     acted: bool = False  # whether anything had to change
     followed: bool = False  # it was not asked for, but had to follow the user's deployment
+    dry_run: bool = False
     version: str | None = None
     root: str | None = None  # of the package that was built
     components: tuple[Component, ...] = ()
@@ -61,7 +62,8 @@ class Result:
 def exit_code(results: Sequence[Result]) -> int:
     if any(result.error for result in results):
         return FAILED
-    waits = any(result.has(State.AWAITING_TRUST) and not result.followed for result in results)
+    asked = (result for result in results if not (result.followed or result.dry_run))
+    waits = any(result.has(State.AWAITING_TRUST) for result in asked)
     return NEEDS_TRUST if waits else 0
 
 

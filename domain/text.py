@@ -27,4 +27,6 @@ def printable(text: str) -> str:
 
 def visible(text: str) -> str:
     """One line, with whatever cannot be seen spelled as an escape. For text under review."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

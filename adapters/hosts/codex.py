@@ -10,7 +10,7 @@ from plugbay.adapters.hosts import programs
 from plugbay.adapters.hosts.app_server import AppServer
 from plugbay.adapters.hosts.marketplace import MarketplaceFolders
 from plugbay.adapters.hosts.settings import Additions, toml_at
-from plugbay.adapters.hosts.toml_edit import set_switches
+from plugbay.adapters.hosts.toml_edit import form_kept, set_switches
 from plugbay.adapters.hosts.views import CodexView, member
 from plugbay.application.ports.hosts import Changes, Seen
 from plugbay.domain.deployments import Build, HostState, Place, user_id_of
@@ -34,13 +34,11 @@ class Codex(CodexView):
         files = (self.settings(place), self.user_settings(place))
         additions.note_absent(*files, place.folder, f"{place.folder}/agents")
         os.makedirs(place.home, exist_ok=True)
-        with closing(AppServer(folder, env)) as server:
+        with form_kept(self.user_settings(place)), closing(AppServer(folder, env)) as server:
             session = _Session(place, changes, self, self._marketplaces, additions, server, env)
             answers = session.run()
-        for file in files:
-            additions.remove_if_empty(file)
-        if changes.last and place.scope.is_project:
-            additions.remove_if_empty(files[0], f"{place.folder}/agents", place.folder)
+        additions.remove_if_empty(self.user_settings(place))
+        additions.remove_if_empty(self.settings(place), f"{place.folder}/agents", place.folder)
         return answers
 
 
@@ -65,8 +63,10 @@ class _Session:
         finally:
             self._write(self._scope_edits())
         self._switch_in_project(dict(self._switches(seen, failures)))
-        if changes.last and not failures:
-            self._clear_up(state)
+        if changes.last and state.marketplace and not failures:
+            self.server.request("marketplace/remove", marketplaceName=place.marketplace)
+        if _PROJECT_TRUST in self.additions:
+            self._return_project_trust()
         return {**seen, **failures}
 
     def _install_all(self, state: HostState) -> dict[str, PlugbayError]:
@@ -177,12 +177,13 @@ class _Session:
         if switches and os.path.isdir(self.place.scope.root):
             set_switches(self.view.settings(self.place), switches)
 
-    def _clear_up(self, state: HostState) -> None:
-        if state.marketplace:
-            self.server.request("marketplace/remove", marketplaceName=self.place.marketplace)
-        root = self.place.scope.root
-        entry = member(toml_at(self.view.user_settings(self.place)), "projects", root)
-        if _PROJECT_TRUST in self.additions and entry == {"trust_level": "trusted"}:
+    def _return_project_trust(self) -> None:
+        """Once the project's settings hold nothing of ours that needs it."""
+        place, root = self.place, self.place.scope.root
+        ours = (place.id_of(""), user_id_of(""))
+        entry = member(toml_at(self.view.user_settings(place)), "projects", root)
+        is_needed = any(id.endswith(ours) for id in self.view.state(place).enabled)
+        if entry == {"trust_level": "trusted"} and not is_needed:
             self._write({("projects", root): None})
 
     def _write(self, edits: Edits) -> None:

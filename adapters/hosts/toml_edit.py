@@ -6,8 +6,8 @@ of two lines at the end of the text, and the result is parsed to prove that it i
 
 import re
 import tomllib
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from plugbay.adapters.hosts.settings import save, text_of, toml_at
 from plugbay.domain.json_value import Json, JsonObject, as_object
@@ -26,6 +26,28 @@ def set_switches(path: str, switches: Mapping[str, bool | None]) -> None:
                 save(path, text)
             return
     raise SettingsUnreadable(path, 'its `plugins` must be written as tables: `[plugins."name"]`')
+
+
+@contextmanager
+def form_kept(path: str) -> Iterator[None]:
+    """Undoes what Codex changes besides values when it rewrites its settings."""
+    before = text_of(path)
+    try:
+        yield
+    finally:
+        after = text_of(path)
+        if before and after and after != before:
+            save(path, _in_form_of(before, after))
+
+
+def _in_form_of(model: str, text: str) -> str:
+    if "[hooks.state]" not in model:
+        text = re.sub(r"^\[hooks\.state\]\n\n(?=\[hooks\.state\.)", "", text, flags=re.MULTILINE)
+    if not model.endswith("\n"):
+        text = text.removesuffix("\n")
+    if model.count("\r\n") == model.count("\n") > 0:
+        text = re.sub(r"\r?\n", "\r\n", text)
+    return "\ufeff" * model.startswith("\ufeff") + text.removeprefix("\ufeff")
 
 
 def _with_switch(text: str, id: str, enabled: bool | None) -> str:

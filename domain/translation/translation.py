@@ -134,7 +134,11 @@ class _Translator:
         settings = (settings if part.kind == "skill" else None) or NO_FIELDS
         if self._context.target is CLAUDE:
             self._for_claude(part, settings)
-        elif part.kind != "agent":
+            return
+        for key, kind in (("hooks", "hook"), ("mcpServers", "mcp")):
+            if part.item.metadata.get(key):
+                self._lost(kind, part.item.id, f"Codex reads no `{key}` in front matter")
+        if part.kind != "agent":
             self._as_codex_skill(part, settings)
         elif self._context.site:
             self._as_profile(part)
@@ -180,9 +184,6 @@ class _Translator:
             self._out.skill_settings[f"{posixpath.dirname(path)}/{SKILL_SETTINGS}"] = wanted
         if settings.get("dependencies") and "dependencies" not in wanted:
             self._lost("dependency", document.id, "Plugbay adds no server on behalf of a skill")
-        for key in ("hooks", "mcpServers"):
-            if document.metadata.get(key):
-                self._lost(key, document.id, "Codex does not read this key in front matter")
 
     def _as_profile(self, part: Part[Document]) -> None:
         profile = documents.profile(part.item, self._context)

@@ -1,5 +1,7 @@
 """Deploying, wired on top of the store's services."""
 
+from collections.abc import Callable
+
 from dependency_injector import containers, providers
 
 from plugbay import __version__
@@ -8,12 +10,29 @@ from plugbay.adapters.hosts.codex import Codex
 from plugbay.adapters.hosts.deployed import DeployedFolders
 from plugbay.adapters.hosts.marketplace import MarketplaceFolders
 from plugbay.adapters.hosts.project_files import GitProjectFiles
-from plugbay.application.build import Builder
 from plugbay.application.deploy import Deployer
+from plugbay.application.ports.hosts import DeployedFiles, Staged
+from plugbay.application.ports.packages import PackageReader
 from plugbay.application.reconcile import HostReconciler
-from plugbay.application.steps import StepPlanner
+from plugbay.application.steps import Building, StepPlanner
 from plugbay.application.survey import Surveyor
+from plugbay.application.verify import Verifier
 from plugbay.container.store import StoreServices
+from plugbay.domain.deployments import Build, Place
+from plugbay.domain.installs import Install
+
+
+def _builder(
+    verifier: Callable[[], Verifier], reader: Callable[[], PackageReader], files: DeployedFiles
+) -> Building:
+    """A deployment with nothing to do reads no package, and so imports nothing of translating."""
+
+    def build(place: Place, install: Install) -> tuple[Build, Staged]:
+        from plugbay.application.build import Builder
+
+        return Builder(verifier(), reader(), files, __version__)(place, install)
+
+    return build
 
 
 class DeployServices(containers.DeclarativeContainer):
@@ -32,7 +51,7 @@ class DeployServices(containers.DeclarativeContainer):
     surveyor = providers.Singleton(
         Surveyor, store.inventory, store.records, store.copies, files, projects, hosts, version
     )
-    builder = providers.Singleton(Builder, store.verifier, store.reader, files, version)
+    builder = providers.Singleton(_builder, store.verifier.provider, store.reader.provider, files)
     planner = providers.Singleton(StepPlanner, builder, files, projects, hosts)
     reconciler = providers.Singleton(
         HostReconciler,

@@ -1,6 +1,5 @@
 """Reading and validating. These hold no state, so they skip the injector's import time."""
 
-from plugbay.adapters.formats.reader import FormatReader
 from plugbay.adapters.formats.registry import BUILT_IN
 from plugbay.application.ports.packages import PackageReader
 from plugbay.application.validate import Validate
@@ -8,6 +7,8 @@ from plugbay.application.validate_skill import ValidateSkill
 
 
 def package_reader() -> PackageReader:
+    from plugbay.adapters.formats.reader import FormatReader  # it brings pydantic and YAML
+
     return FormatReader(BUILT_IN)
 
 

@@ -14,7 +14,10 @@ SETTINGS = {
         "settings.json",
         '{\n\t"theme":   "dark",\n\t"enabledPlugins": {"a@b": false},\n\t"env": {"A": "é"}\n}',
     ),
-    "codex": ("config.toml", '# mine\nmodel = "m"  # why\n\n[tui]\n# quiet\nanimations = false\n'),
+    "codex": (
+        "config.toml",
+        '\ufeff# mine\r\nmodel = "m"  # why\r\n\r\n[hooks.state."a:b"]\r\n# off\r\nenabled = false',
+    ),
 }
 
 
@@ -54,7 +57,7 @@ def test_deploying_again_changes_nothing_and_starts_no_host(plugbay, host, deplo
 
 def test_a_dry_run_changes_nothing(plugbay, host, source):
     before = snapshot(plugbay.home)
-    assert plugbay("deploy", host.name, "--dry-run").rows[0][:2] == ["would-deploy", "notes"]
+    assert plugbay.ok("deploy", host.name, "--dry-run").rows[0][:2] == ["would-deploy", "notes"]
     assert snapshot(plugbay.home) == before
 
     plugbay.ok("deploy", host.name, "--grant-trust")
@@ -84,7 +87,7 @@ def test_undeploying_leaves_settings_and_data_as_they_were(plugbay, host, source
     write(host.home, {name: text, "plugins/data/notes-plugbay/db": "kept"})
     plugbay.ok("deploy", host.name, "--grant-trust")
     assert plugbay.ok("undeploy", host.name).rows[0][:2] == ["undeployed", "notes"]
-    assert (host.home / name).read_text() == text
+    assert (host.home / name).read_bytes().decode() == text
     assert (host.home / "plugins/data/notes-plugbay/db").read_text() == "kept"
     assert not list(host.home.glob("agents/*"))
     assert not (plugbay.store / "plugins/deployed").exists()
