@@ -12,7 +12,6 @@ from plugbay.domain.errors import PlugbayError
 from plugbay.domain.installs import Install, Standing, joined
 from plugbay.domain.review import Decision, Review, lapsing, renewals
 from plugbay.domain.scopes import USER, InstallKey, Scope
-from plugbay.domain.sources import same_source
 from plugbay.domain.trees import Copy, Edit, listed
 
 
@@ -116,16 +115,8 @@ class Installer:
                 f"another command changed plugin `{plugin}` during the update",
                 hint="Run the command again.",
             )
-        if before and not revision.pinned:
-            before.require_unpinned()
-        if before and not order.rebind and not same_source(before.current.source, revision.source):
-            raise PlugbayError(
-                Code.INVALID_PLUGIN_PACKAGE,
-                f"plugin `{plugin}` is already installed from a different source",
-                cause=f"it came from {before.current.source}",
-                hint="Remove it first, or pass `--scope user` to switch it to this source.",
-                verbatim=True,
-            )
+        if before:
+            before.require_replaceable(revision, rebind=order.rebind)
         for name in revision.profile.compatibility_names:
             if other := self.records.claimant(name, order.key):
                 raise PlugbayError(

@@ -1,10 +1,10 @@
-"""`plugins install`: from what the user typed to installed plugins."""
+"""`plugins install`: from what the user typed to orders for the installer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from plugbay.application.fetch import Fetcher
-from plugbay.application.install import Installed, Installer, Order
+from plugbay.application.install import Order
 from plugbay.application.ports.sources import Paths
 from plugbay.application.trust import Workspaces
 from plugbay.domain.errors import PlugbayError
@@ -25,19 +25,18 @@ class Misused(PlugbayError):
 @dataclass(frozen=True, slots=True)
 class InstallSources:
     fetcher: Fetcher
-    installer: Installer
     workspaces: Workspaces
     paths: Paths
 
-    def __call__(
+    def orders(
         self,
         targets: Sequence[str],
         hosts: Sequence[str] = (DEFAULT_HOST,),
         scope: Scope | None = None,
         subdir: str = "",
         force: bool = False,
-    ) -> list[Installed | PlugbayError]:
-        """One result per target. Naming the user's scope lets a target take over an id."""
+    ) -> list[Order | PlugbayError]:
+        """One per target. Naming the user's scope lets a target take over an id."""
         sources = [self._source(target, subdir) for target in targets]
         if subdir and not all(isinstance(each, Repository | PlugbayError) for each in sources):
             raise Misused("plugins install --subdir requires a git URL")
@@ -45,7 +44,7 @@ class InstallSources:
             if not all(isinstance(each, Folder) for each in sources):
                 raise Misused("plugins install --scope project requires a local plugin path")
             self.workspaces.require_trusted(scope)
-        return self.installer.install([self._order(each, hosts, scope, force) for each in sources])
+        return [self._order(each, hosts, scope, force) for each in sources]
 
     def _source(self, target: str, subdir: str) -> PluginSource | PlugbayError:
         try:

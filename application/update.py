@@ -83,6 +83,20 @@ class Planner:
                 f"cannot update plugin `{install.id}`: the source manifest now declares name "
                 f"`{candidate.id}`; remove and reinstall to change a plugin's id",
             )
+        return self._compare(install, candidate)
+
+    def replacing(self, order: Order) -> Plan | None:
+        """What an order would change, unless it is a first install or will be refused."""
+        install = self.records.install(order.key)
+        if install is None:
+            return None
+        try:
+            install.require_replaceable(order.candidate.revision, rebind=order.rebind)
+        except PlugbayError:
+            return None
+        return self._compare(install, order.candidate)
+
+    def _compare(self, install: Install, candidate: Candidate) -> Plan:
         tree = candidate.revision.tree
         history = self.records.decisions(install.key)
         assessments = (

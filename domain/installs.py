@@ -9,7 +9,7 @@ from plugbay.domain.codes import Code
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.json_value import JsonObject
 from plugbay.domain.scopes import InstallKey, Scope
-from plugbay.domain.sources import Listing, PluginSource
+from plugbay.domain.sources import Listing, PluginSource, same_source
 from plugbay.domain.suggest import did_you_mean
 from plugbay.domain.trees import Copy, Edit, listed
 
@@ -114,6 +114,19 @@ class Install:
                 "plugin-pinned",
                 f"plugin `{self.id}` is pinned by this project's lock, so it was left as it is",
                 hint=f"Run `plugbay lock --upgrade {self.id}`, then `plugbay sync`.",
+            )
+
+    def require_replaceable(self, revision: Revision, *, rebind: bool) -> None:
+        """Only `sync` moves a pinned install, and only a `rebind` changes an id's source."""
+        if not revision.pinned:
+            self.require_unpinned()
+        if not rebind and not same_source(self.current.source, revision.source):
+            raise PlugbayError(
+                Code.INVALID_PLUGIN_PACKAGE,
+                f"plugin `{self.id}` is already installed from a different source",
+                cause=f"it came from {self.current.source}",
+                hint="Remove it first, or pass `--scope user` to switch it to this source.",
+                verbatim=True,
             )
 
     def moved_to(self, revision: Revision, now: str) -> "Install":

@@ -85,9 +85,9 @@ class Store:
         targets = [os.fspath(source)]
         hosts = several(host) or [DEFAULT_HOST]
         with self._open() as store:
-            return _only(
-                store.install_sources()(targets, hosts, _scope(store, scope), subdir, force)
-            )
+            at = _scope(store, scope)
+            orders = store.install_sources().orders(targets, hosts, at, subdir, force)
+            return _only(store.installer().install(orders))
 
     def list(self, *, scope: ScopeName | None = None) -> tuple[InstalledPlugin, ...]:
         with self._open() as store:

@@ -89,7 +89,7 @@ class StoreServices(containers.DeclarativeContainer):
     )
     fetcher = providers.Singleton(Fetcher, preparer, marketplaces, snapshots, shelves, paths, git)
     installer = providers.Singleton(Installer, inventory, records, copies, reconciler, clock)
-    install_sources = providers.Singleton(InstallSources, fetcher, installer, workspaces, paths)
+    install_sources = providers.Singleton(InstallSources, fetcher, workspaces, paths)
     planner = providers.Singleton(Planner, inventory, verifier, fetcher, records, copies)
     updater = providers.Singleton(Updater, installer, marketplaces)
     differ = providers.Singleton(Differ, copies)

@@ -38,7 +38,7 @@ def state(store):
 
 def recovers(store, source):
     """The next commands work, and then nothing is left of the failed one."""
-    (done,) = store.install_sources()([str(source)], force=True)
+    (done,) = store.installer().install(store.install_sources().orders([str(source)], force=True))
     store.collector().collect()
     return done.standing.valid and store.copies().edits(done.standing.copy) == ()
 

@@ -123,12 +123,21 @@ def test_a_hook_whose_id_follows_its_command_is_not_reported_as_lapsed_once_appr
     ],
     ids=["approve", "update only", "decline"],
 )
+@pytest.mark.parametrize("verb", ["update", "install"])
 def test_a_terminal_sees_the_diff_before_anything_switches(
-    plugbay, changed, typed, code, runs, status
+    plugbay, changed, verb, typed, code, runs, status
 ):
-    result = plugbay.on_terminal("plugins", "update", "demo", typed=typed, env={"NO_COLOR": "1"})
+    result = plugbay.on_terminal("plugins", verb, "demo", typed=typed, env={"NO_COLOR": "1"})
     assert result.out.index("\n+\texit 2\n") < result.out.index("Approve this and update?")
     assert (result.code, script(plugbay), statuses(plugbay)) == (code, runs, {GUARD: status})
+
+
+def test_a_terminal_is_not_asked_about_an_install_that_will_be_refused(plugbay, changed):
+    shutil.copytree(changed, plugbay.cwd / "fork")
+    refused = plugbay.on_terminal("plugins", "install", "fork")
+    assert (refused.code, "Approve this" in refused.out) == (1, False)
+    plugbay.on_terminal("plugins", "install", "fork", "--scope", "user", typed="y\n")
+    assert (script(plugbay), statuses(plugbay)) == ("2", {GUARD: "trusted_enabled"})
 
 
 def test_an_unreachable_source_is_never_up_to_date(plugbay, changed):

@@ -4,13 +4,15 @@ from functools import partial
 
 import click
 
-from plugbay.application.install import Installed
+from plugbay.application.install import Installed, Order
 from plugbay.application.install_sources import Misused
+from plugbay.application.update import Differ, Planner
 from plugbay.cli import output
 from plugbay.cli.framework import Required, command
 from plugbay.cli.options import host_option
-from plugbay.cli.plugins import results
+from plugbay.cli.plugins import offer, results
 from plugbay.cli.store import scope_option, services
+from plugbay.domain.errors import PlugbayError
 from plugbay.domain.scopes import Scope
 from plugbay.domain.sources import without_credentials
 from plugbay.render import changes as render
@@ -46,9 +48,12 @@ def install(
     """Install a frozen copy of each <path>, <plugin>@<marketplace> or git URL[#ref]."""
     with services() as store:
         try:
-            outcomes = store.install_sources()(targets, hosts, scope, subdir, force)
+            orders = store.install_sources().orders(targets, hosts, scope, subdir, force)
         except Misused as error:
             raise click.UsageError(error.message) from None
+        if offer.is_possible(as_json):
+            orders = [_confirmed(order, store.planner(), store.differ()) for order in orders]
+        outcomes = store.installer().install(orders)
         shape = partial(render.installed_json, lockfile=store.records().path)
     done = list(zip(map(without_credentials, targets), outcomes, strict=True))
     if as_json:
@@ -59,9 +64,18 @@ def install(
     return results.exit_code(done)
 
 
+def _confirmed(
+    order: Order | PlugbayError, planner: Planner, differ: Differ
+) -> Order | PlugbayError:
+    """Installing over an install is an update."""
+    if isinstance(order, Order) and (plan := planner.replacing(order)):
+        return offer.confirmed(order, plan, differ)
+    return order
+
+
 def _name_next_steps(installed: list[Installed], hosts: tuple[str, ...]) -> None:
     for done in installed:
-        if done.changed and done.install.current.profile.warning:
+        if done.changed and not done.approved and done.install.current.profile.warning:
             output.hint(f"Allow what it runs with `plugbay plugins approve {done.install.id}`.")
     if installed:
         named = [host for host in hosts if host in ("claude", "codex")]

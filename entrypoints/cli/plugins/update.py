@@ -5,16 +5,15 @@ from functools import partial
 import click
 
 from plugbay.application.install import Installed, Order
-from plugbay.application.update import Differ, Plan
+from plugbay.application.update import Plan
 from plugbay.cli import output
 from plugbay.cli.framework import command
-from plugbay.cli.plugins import results
+from plugbay.cli.plugins import offer, results
 from plugbay.cli.store import plugin_argument, scope_option, services
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.installs import Install
 from plugbay.domain.scopes import Scope
 from plugbay.render import changes as render
-from plugbay.render.reviews import allowed
 
 
 @command(
@@ -38,7 +37,7 @@ def update(
     """Fetch a plugin afresh from its source, and switch to it. Goes by content, not by version."""
     if everything == (plugin is not None):
         raise click.UsageError(f"unexpected argument `{plugin}`" if plugin else "missing plugin id")
-    ask = output.can_ask() and output.on_terminal() and not (approve or as_json)
+    ask = offer.is_possible(as_json) and not approve
     with services() as store:
         planner = store.planner()
         installs = (
@@ -48,8 +47,8 @@ def update(
         for _, plan in planner.plans(installs):
             if isinstance(plan, PlugbayError):
                 orders.append(plan)
-            elif ask and plan.lapsing and (force or not plan.edited):
-                orders.append(_ask(plan, store.differ(), force))
+            elif ask:
+                orders.append(offer.confirmed(plan.order(force=force), plan, store.differ()))
             else:
                 # Among many, a plugin that was never approved is not approved in passing.
                 orders.append(plan.order(approve and bool(plugin or plan.lapsing), force))
@@ -75,19 +74,6 @@ def _show_updates(done: results.Results, everything: bool) -> None:
             output.hint("No file has changed." if idle else None)
 
 
-def _ask(plan: Plan, differ: Differ, force: bool) -> Order | PlugbayError:
-    """An approved hook may be a guard, so the update waits for a person to see what it becomes."""
-    plugin = plan.install.id
-    _show_diff(plan, differ)
-    if plan.renewable:
-        output.notes([f"The new version of `{plugin}` would, as you:", *allowed(plan.renewable)])
-        if output.confirm("Approve this and update?"):
-            return plan.order(approve=True, force=force)
-    if output.confirm("Update without approving? What you had approved stops running."):
-        return plan.order(force=force)
-    return PlugbayError("update-declined", f"plugin `{plugin}` was left as it is")
-
-
 @command("diff", usage="<id> [--json]", example="plugbay plugins diff weather")
 @plugin_argument()
 @scope_option()
@@ -99,13 +85,7 @@ def diff(plugin: str, scope: Scope | None, as_json: bool) -> None:
             lines = store.differ()(plan.standing.copy, plan.candidate.copy)
             output.document({**render.plan_json(plan), "diff": "".join(f"{x}\n" for x in lines)})
         else:
-            _show_diff(plan, store.differ())
-
-
-def _show_diff(plan: Plan, differ: Differ) -> None:
-    for row in (render.plan_row(plan), *render.plan_details(plan)):
-        output.row(*row)
-    output.patch(differ(plan.standing.copy, plan.candidate.copy))
+            offer.show_diff(plan, store.differ())
 
 
 @command("outdated", usage="[--json]", example="plugbay plugins outdated")
