@@ -102,7 +102,7 @@ class Installer:
         old_tree = (before or install).current.tree
         lapsed = lapsing([*history, *approved], old_tree, revision.tree, order.approve)
         if edited and edited.root != copy.root:
-            set_aside += (self.copies.set_aside(install.id, edited),)
+            set_aside += (self._retire(install.id, edited),)
         standing = Standing(install, copy, trusted=self.inventory.is_trusted(order.scope))
         return Installed(standing, order.candidate, before, approved, lapsed, set_aside)
 
@@ -131,6 +131,12 @@ class Installer:
         if edits and not force:
             raise CopyEdited(install.id, copy, edits)
         return copy if edits else None
+
+    def _retire(self, plugin: str, edited: Copy) -> str:
+        """Move the edits aside. Leave the original for `rollback` if the store has its files."""
+        moved = self.copies.set_aside(plugin, edited)
+        self.copies.rebuild(edited, [moved, *self.copies.roots(plugin)])
+        return moved
 
     def _place(self, candidate: Candidate) -> tuple[Copy, tuple[str, ...]]:
         """Reuse a sound copy of the same tree, since an agent may be running from it."""

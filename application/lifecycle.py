@@ -12,6 +12,8 @@ from plugbay.domain.review import Decision, lapsing
 from plugbay.domain.scopes import Scope
 from plugbay.domain.trees import listed
 
+_GONE = "its previous copy was deleted, or was edited in a file whose original the store lacks"
+
 
 @dataclass(frozen=True, slots=True)
 class Removed:
@@ -57,6 +59,8 @@ class Lifecycle:
             if before.previous is None:
                 raise _no_way_back(plugin, "it has not changed since it was installed")
             standing = self.inventory.standing(before.moved_to(before.previous, self.clock()))
+            if not self.copies.exists(standing.copy):
+                raise _no_way_back(plugin, _GONE)
             if standing.edits:
                 raise _no_way_back(plugin, f"its previous copy differs in {listed(standing.edits)}")
             self.records.save(standing.install)

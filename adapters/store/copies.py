@@ -11,9 +11,11 @@ from pathlib import Path
 
 from plugbay.adapters.store.layout import Layout, writing
 from plugbay.adapters.store.scratch import Scratch
-from plugbay.adapters.streams import chunks_of, is_executable, opened
+from plugbay.adapters.streams import chunks_of, create, is_executable, opened
 from plugbay.domain.scopes import InstallKey
 from plugbay.domain.trees import Copy, Edit, Tree, TreeFile
+
+_MODE = "mode changed"
 
 
 class CopyFolders:
@@ -50,6 +52,21 @@ class CopyFolders:
             target.parent.mkdir(exist_ok=True)
             os.rename(copy.root, target)
         return str(target)
+
+    def rebuild(self, copy: Copy, donors: Sequence[str]) -> None:
+        staged = Copy(str(self._scratch.path()), copy.tree)
+        with writing(copy.root):
+            for folder in ("", *copy.tree.empty_folders):
+                Path(staged.root, folder).mkdir(parents=True, exist_ok=True)
+            for file in copy.tree.files:
+                intact = (root for root in donors if _difference(root, file) in (None, _MODE))
+                if (root := next(intact, None)) is None:
+                    return
+                target = Path(staged.root, file.path)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                content = self.chunks(Copy(root, copy.tree), file.path)
+                create(str(target), content, executable=file.executable)
+        self.place(staged, copy.root)
 
     def roots(self, plugin: str | None = None) -> Sequence[str]:
         folders = self._layout.cache.glob(f"{plugin or '*'}/*")
@@ -95,4 +112,4 @@ def _difference(root: str, file: TreeFile) -> str | None:
         return "unreadable, or now a link"
     if digest.hexdigest() != file.sha256:
         return "changed"
-    return None if is_executable(status) == file.executable else "mode changed"
+    return None if is_executable(status) == file.executable else _MODE

@@ -103,6 +103,9 @@ class Copies(Protocol):
     def set_aside(self, plugin: str, copy: Copy) -> str:
         """Move an edited copy to where nothing deletes it, and say where."""
 
+    def rebuild(self, copy: Copy, donors: Sequence[str]) -> None:
+        """Put a missing copy back, if each of its files is intact under one of these roots."""
+
     def roots(self, plugin: str | None = None) -> Sequence[str]:
         """Every copy on disk, recorded or not."""
 

@@ -208,6 +208,22 @@ def test_edits_stop_an_update_and_force_moves_them_aside(plugbay, source_changed
     assert (kept["hooks/guard.sh"], kept["notes"]) == (b"my edit", b"my notes")
 
 
+def test_rollback_after_a_forced_update_gives_the_old_version_unedited(plugbay, changed):
+    old, original = copy_of(plugbay), contents(copy_of(plugbay))
+    write(old, {"skills/greet/SKILL.md": "my edit", "notes": "my notes"})
+    (old / "hooks/guard.sh").chmod(0o644)
+    plugbay.ok("plugins", "update", "demo", "--force")
+    plugbay.ok("plugins", "rollback", "demo")
+    assert (contents(copy_of(plugbay)), statuses(plugbay)) == (original, {GUARD: "trusted_enabled"})
+
+
+def test_rollback_says_when_an_edit_destroyed_the_only_original(plugbay, changed):
+    write(copy_of(plugbay), {"hooks/guard.sh": "my edit"})
+    plugbay.ok("plugins", "update", "demo", "--force")
+    assert "whose original the store lacks" in error_of(plugbay, "rollback", "demo")["cause"]
+    assert script(plugbay) == "2"
+
+
 def test_update_restores_a_copy_that_vanished(plugbay):
     installed(plugbay, approved=True)
     shutil.rmtree(plugbay.store / "plugins/cache")
