@@ -7,7 +7,6 @@ from plugbay.application.marketplaces import Marketplaces
 from plugbay.application.ports.sources import FetchFailed, Git, Paths, Snapshots
 from plugbay.application.prepare import Candidate, Fetched, Preparer
 from plugbay.application.shelves import Shelves
-from plugbay.domain.catalogs import Offer
 from plugbay.domain.installs import Install
 from plugbay.domain.marketplaces import Shelf, UnknownMarketplace, check_integrity, disagreements
 from plugbay.domain.sources import (
@@ -60,8 +59,6 @@ class Fetcher:
         if check_digest:
             check_integrity(listing, offer.digest, candidate.copy.tree.package_sha256)
         warnings = disagreements(listing, offer, candidate.revision.profile, hosts)
-        if offer.declares_components and not candidate.stood_in:
-            warnings.append(_components_ignored(offer))
         return replace(candidate, warnings=(*candidate.warnings, *warnings))
 
     def fetch(self, source: Folder | Repository) -> Fetched:
@@ -118,10 +115,3 @@ def _gone(install: Install, cause: str) -> SourceUnavailable:
 
 def _from_git(source: Repository, folder: str, commit: str) -> Fetched:
     return Fetched(source, folder, source.url, commit, source.name, subdir=source.subdir)
-
-
-def _components_ignored(offer: Offer) -> str:
-    return (
-        f"the catalog's entry for `{offer.name}` declares components, which are ignored "
-        "because the package has a manifest of its own"
-    )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from plugbay.application.ports.sources import FetchFailed, Paths, Snapshots
 from plugbay.application.ports.store import Records, Trees
-from plugbay.application.prepare import Preparer, stand_in_for
+from plugbay.application.prepare import Preparer
 from plugbay.application.shelves import Shelves
 from plugbay.domain.admission import admit
 from plugbay.domain.assessment import Assessment
@@ -26,6 +26,7 @@ from plugbay.domain.marketplaces import (
 )
 from plugbay.domain.package import Package
 from plugbay.domain.sources import Folder, Repository, marketplace_source
+from plugbay.domain.stand_in import has_manifest
 from plugbay.domain.trees import OPEN_RULES
 
 
@@ -118,8 +119,10 @@ class Marketplaces:
 
     def _survey(self, offer: Offer, folder: str) -> Offer:
         package = self.preparer.read(folder)
-        added = stand_in_for(package, offer.stand_in)
-        identity = None if added else _valid_somewhere(package).identity
+        added = offer.stand_in.files_for(package) if offer.stand_in else {}
+        identity = (
+            None if added and not has_manifest(package) else _valid_somewhere(package).identity
+        )
         return replace(
             offer,
             version=identity.version if identity else offer.version,

@@ -1,8 +1,8 @@
 """Turn a folder into a frozen, validated candidate. Nothing in the store changes yet."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from plugbay.application.ports.packages import PackageReader, Unreadable
 from plugbay.application.ports.store import Trees
@@ -17,6 +17,7 @@ from plugbay.domain.installs import STORABLE_ID, Revision
 from plugbay.domain.package import Package
 from plugbay.domain.profile import profile_of
 from plugbay.domain.sources import PluginSource, SourceUnreadable
+from plugbay.domain.stand_in import StandIn
 from plugbay.domain.trees import MUSE_RULES, OPEN_RULES, Copy, LinkRefused
 
 
@@ -29,7 +30,7 @@ class Fetched:
     location: str  # the absolute folder, or the repository's address
     commit: str | None = None
     folder_name: str | None = None  # when `folder` is temporary and its own name means nothing
-    stand_in: Mapping[str, bytes] = field(default_factory=dict)  # added if it has no manifest
+    stand_in: StandIn | None = None  # its entry in a catalog
     subdir: str = ""  # its folder in the repository
     warnings: tuple[str, ...] = ()
 
@@ -41,7 +42,6 @@ class Candidate:
     report: Report  # for the first host
     assessments: Mapping[str, Assessment]
     warnings: tuple[str, ...] = ()
-    stood_in: bool = False  # its manifest was written from a catalog's entry
 
     @property
     def id(self) -> str:
@@ -67,7 +67,7 @@ class Preparer:
     def prepare(self, fetched: Fetched, hosts: Sequence[str]) -> Candidate:
         hosts = tuple(dict.fromkeys(hosts))
         original = self.read(fetched.folder, fetched.folder_name)
-        added = stand_in_for(original, fetched.stand_in)
+        added = fetched.stand_in.files_for(original) if fetched.stand_in else {}
         if not added:
             _admit_all(original, fetched, hosts)  # so that a wrong path is not copied first
         copy = self._stage(fetched, hosts, original, added)
@@ -84,7 +84,8 @@ class Preparer:
             profile=profile_of(_identity(assessments[0]), assessments, copy.tree),
         )
         by_host = dict(zip(hosts, assessments, strict=True))
-        return Candidate(revision, copy, reports[0], by_host, fetched.warnings, bool(added))
+        warnings = (*fetched.warnings, *_overruled(fetched.stand_in, original))
+        return Candidate(revision, copy, reports[0], by_host, warnings)
 
     def read(self, folder: str, folder_name: str | None = None) -> Package:
         try:
@@ -106,9 +107,10 @@ class Preparer:
             raise Refused(reason, _report(package, fetched, refusing), takers) from None
 
 
-def stand_in_for(package: Package, stand_in: Mapping[str, bytes]) -> Mapping[str, bytes]:
-    """A catalog's entry takes the place of a manifest only where there is none."""
-    return stand_in if all(plugin.stray for plugin in package.plugins) else {}
+def _overruled(stand_in: StandIn | None, package: Package) -> Iterator[str]:
+    if stand_in and (keys := stand_in.ignored_by(package)):
+        named = ", ".join(f"`{key}`" for key in keys)
+        yield f"the package's own manifest overrules {named} in the catalog's entry"
 
 
 def hosts_that_take(package: Package) -> list[str]:

@@ -1,6 +1,5 @@
 """A marketplace's catalog as its author wrote it, and what can be installed from it."""
 
-import json
 import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,8 +12,9 @@ from plugbay.domain.diagnostics import Origin
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.files import contained, is_rooted
 from plugbay.domain.json_value import JsonObject
-from plugbay.domain.package import MANIFESTS, Format
+from plugbay.domain.package import Format
 from plugbay.domain.sources import Folder, Repository
+from plugbay.domain.stand_in import StandIn
 
 # In the order in which they are looked for.
 CATALOGS: Mapping[str, str] = {
@@ -24,7 +24,6 @@ CATALOGS: Mapping[str, str] = {
 }
 
 _LISTING_KEYS = frozenset({"source", "category", "tags", "strict", "policy"})
-_COMPONENT_KEYS = ("skills", "commands", "agents", "hooks", "mcpServers", "lspServers")
 
 
 class Availability(StrEnum):
@@ -66,17 +65,7 @@ class Offer:
     kind: str
     source: Folder | Repository | None
     digest: str | None = None
-    manifest: JsonObject | None = None  # what stands in if the package has none
-
-    @property
-    def stand_in(self) -> dict[str, bytes]:
-        if self.manifest is None:
-            return {}
-        return {MANIFESTS[Format.CLAUDE]: json.dumps(self.manifest, indent=2).encode() + b"\n"}
-
-    @property
-    def declares_components(self) -> bool:
-        return any(key in (self.manifest or {}) for key in _COMPONENT_KEYS)
+    stand_in: StandIn | None = None  # None in a native catalog
 
     @property
     def reason(self) -> str | None:
@@ -139,6 +128,7 @@ def _problem(entry: CatalogEntry, confined: bool) -> str | None:
 
 def _offer(name: str, entry: CatalogEntry, catalog: Catalog) -> Offer:
     source = entry.source
+    extends = catalog.format == Format.CLAUDE and entry.fields.get("strict") is not False
     return Offer(
         name,
         entry.version,
@@ -146,5 +136,5 @@ def _offer(name: str, entry: CatalogEntry, catalog: Catalog) -> Offer:
         entry.kind or "",
         Folder(posixpath.normpath(source.path)) if isinstance(source, Folder) else source,
         entry.digest,
-        None if catalog.format == Format.NATIVE else stand_in_manifest(entry),
+        None if catalog.format == Format.NATIVE else StandIn(stand_in_manifest(entry), extends),
     )

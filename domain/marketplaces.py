@@ -85,7 +85,7 @@ def disagreements(
             hint = "Correct the entry, or install for another --host."
             raise PlugbayError(Code.INVALID_PLUGIN_PACKAGE, mismatch, hint=hint, verbatim=True)
         found.append(mismatch)
-    if offer.manifest is None and offer.version != profile.version:
+    if offer.stand_in is None and offer.version != profile.version:
         found.append(
             f"{subject} catalog version `{offer.version}` "
             f"differs from manifest version `{profile.version}`"

@@ -14,6 +14,7 @@ from plugbay.adapters.store.scratch import Scratch
 from plugbay.domain.catalogs import Offer, Skipped
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.marketplaces import Marketplace, Shelf
+from plugbay.domain.stand_in import StandIn
 
 _SNAPSHOT, _CHECKOUT = "snapshot.json", "source"
 
@@ -96,11 +97,16 @@ def _marketplace_from(stored: dict[str, Any]) -> Marketplace:
     return Marketplace(**stored | parts)
 
 
-def _shelf_from(stored: dict[str, Any], path: Path) -> Shelf:
-    offers = {
-        name: Offer(**offer | {"source": offer["source"] and location_from(offer["source"])})
-        for name, offer in stored["offers"].items()
+def _offer_from(stored: dict[str, Any]) -> Offer:
+    parts: dict[str, Any] = {
+        "source": stored["source"] and location_from(stored["source"]),
+        "stand_in": stored["stand_in"] and StandIn(**stored["stand_in"]),
     }
+    return Offer(**stored | parts)
+
+
+def _shelf_from(stored: dict[str, Any], path: Path) -> Shelf:
+    offers = {name: _offer_from(offer) for name, offer in stored["offers"].items()}
     root = str(path.with_name(_CHECKOUT)) if stored["commit"] else stored["root"]
     skipped = tuple(map(Skipped._make, stored["skipped"]))
     return Shelf(location_from(stored["source"]), root, stored["commit"], offers, skipped)

@@ -1,7 +1,6 @@
 """Follow a request to the folder or repository that holds the plugin, without reading it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from plugbay.application.ports.teams import Checkouts
 from plugbay.application.shelves import Shelves
@@ -10,6 +9,7 @@ from plugbay.domain.files import contained
 from plugbay.domain.json_value import fingerprint
 from plugbay.domain.marketplaces import Shelf
 from plugbay.domain.sources import Folder, Listing, Repository
+from plugbay.domain.stand_in import StandIn
 from plugbay.domain.teams.lock import Provenance, held_at
 from plugbay.domain.teams.project import Offered, Request, listing_of
 
@@ -17,7 +17,7 @@ from plugbay.domain.teams.project import Offered, Request, listing_of
 @dataclass(frozen=True, slots=True)
 class Lead:
     provenance: Provenance  # with no commit yet, unless the lock or the catalog gives one
-    stand_in: Mapping[str, bytes] = field(default_factory=dict)
+    stand_in: StandIn | None = None
     promised: str | None = None  # the `package_sha256` that a fetched catalog lists
     folder: str | None = None  # where it lies in a fetched catalog
 
@@ -50,7 +50,8 @@ class Leads:
     def _to_offer(self, request: Offered, shelf: Shelf, offer: Offer) -> Lead:
         assert offer.source  # or the shelf would not offer it
         if isinstance(offer.source, Repository):
-            entry = None if shelf.commit else f"sha256:{fingerprint(offer.manifest)}"
+            stated = offer.stand_in.fields if offer.stand_in else None
+            entry = None if shelf.commit else f"sha256:{fingerprint(stated)}"
             return Lead(
                 Provenance(request, offer.source, None, shelf.commit, entry), offer.stand_in
             )

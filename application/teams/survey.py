@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from plugbay.application.inventory import Inventory
 from plugbay.application.ports.store import Trees
 from plugbay.application.ports.teams import Checkouts, TeamFiles
-from plugbay.application.prepare import Preparer, stand_in_for
+from plugbay.application.prepare import Preparer
 from plugbay.application.teams.leads import Lead, Leads
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.installs import Install
@@ -70,7 +70,8 @@ class Surveyor:
 
     def _holds(self, origin: Folder, lead: Lead, tree: str) -> bool:
         folder, view = self.checkouts.absolute(origin.path), self.checkouts.view(origin.path)
-        if self.trees.digest(folder, OPEN_RULES, {}, view).digest == tree:
-            return True
-        added = lead.stand_in and stand_in_for(self.preparer.read(folder), lead.stand_in)
-        return bool(added) and self.trees.digest(folder, OPEN_RULES, added, view).digest == tree
+        adds_nothing = not (lead.stand_in and lead.stand_in.declares_components)
+        if adds_nothing and self.trees.digest(folder, OPEN_RULES, {}, view).digest == tree:
+            return True  # and no manifest was parsed
+        added = lead.stand_in.files_for(self.preparer.read(folder)) if lead.stand_in else {}
+        return self.trees.digest(folder, OPEN_RULES, added, view).digest == tree

@@ -313,3 +313,24 @@ def test_codex_leaves_a_root_variable_in_a_server_as_written(codex, plugbay, mar
     [server] = codex.ok("mcp", "list", "--json").json
     assert server["transport"]["command"] == command
     assert "unexpanded-variable" in plugbay("check", folder, "--host", "codex").out
+
+
+def test_an_entry_adds_to_a_manifest_what_claude_adds(claude, plugbay):
+    entry = {"skills": "./x/t", "commands": ["./y/n/l.md"], "agents": ["./y/k.md"]}
+    entry |= {"name": "demo", "source": "./demo", "mcpServers": {"more": LOCAL}}
+    catalog = {"name": "market", "owner": {"name": "Tests"}, "plugins": [entry]}
+    write(plugbay.cwd / "demo", with_fields(name="demo") | {".mcp.json": {"own": LOCAL}})
+    write(plugbay.cwd, {".claude-plugin/marketplace.json": catalog})
+    claude.ok("plugin", "marketplace", "add", plugbay.cwd)
+    claude.ok("plugin", "install", "demo@market")
+    plugbay.ok("plugins", "marketplace", "add", "market", ".")
+    installed = plugbay.ok("plugins", "install", "demo@market", "--host", "claude", "--json").json
+    _, loads = ours(installed["installed"]["cache_path"], "claude")
+    session = claude.init()
+    invocable = sorted(loads["skills"] + loads["commands"])
+    assert invocable == unprefixed(session["slash_commands"], "demo:") == ["c", "l", "s", "tee"]
+    assert loads["agents"] == unprefixed(session["agents"], "demo:")
+    assert loads["servers"] == unprefixed(
+        (s["name"] for s in session["mcp_servers"]), "plugin:demo:"
+    )
+    assert "overrules `mcpServers`" in installed["warning"]

@@ -1,0 +1,57 @@
+import json
+
+import pytest
+
+from plugbay.container.packages import package_reader
+from plugbay.domain.stand_in import StandIn
+from tests.support.packages import CLAUDE, CODEX, skill, write
+
+FILES = {"skills/a/SKILL.md": skill("a"), "commands/c.md": "Go.", "agents/h.md": skill("h")}
+STOP = {"Stop": []}
+# The manifest's keys, the entry's, and what the copy's manifest gains.
+CASES = {
+    "no components": ({}, {"description": "Other."}, None),
+    "what the defaults give": ({}, {"skills": ["./skills/a"], "agents": "./agents/h.md"}, None),
+    "what the manifest gives": ({"hooks": STOP}, {"hooks": STOP}, None),
+    "servers": ({}, {"mcpServers": {"s": {"command": "x"}}}, None),
+    "beside the default folder": (
+        {},
+        {"commands": "./x.md"},
+        {"commands": ["./commands", "./x.md"]},
+    ),
+    "beside default agents": ({}, {"agents": ["./x.md"]}, {"agents": ["./agents/h.md", "./x.md"]}),
+    "beside a declared path": (
+        {"hooks": "./h.json"},
+        {"hooks": STOP},
+        {"hooks": ["./h.json", STOP]},
+    ),
+    "a map of commands": ({"commands": {"c": {"content": "Hi."}}}, {"commands": "./x.md"}, None),
+}
+
+
+def package_of(root, files):
+    reader = package_reader()
+    return reader.read(reader.open(str(write(root, files | FILES))))
+
+
+@pytest.mark.parametrize(("own", "entry", "gained"), CASES.values(), ids=list(CASES))
+def test_an_entry_extends_a_claude_manifest(tmp_path, own, entry, gained):
+    manifest = {"name": "demo", **own}
+    written = StandIn(entry, extends=True).files_for(package_of(tmp_path, {CLAUDE: manifest}))
+    assert {path: json.loads(text) for path, text in written.items()} == (
+        {CLAUDE: manifest | gained} if gained else {}
+    )
+
+
+@pytest.mark.parametrize(
+    ("manifest", "extends", "ignored"),
+    [
+        (CLAUDE, True, ["mcpServers"]),
+        (CLAUDE, False, ["skills", "mcpServers"]),
+        (CODEX, True, ["skills", "mcpServers"]),
+        ("other.json", False, []),
+    ],
+)
+def test_what_a_manifest_overrules(tmp_path, manifest, extends, ignored):
+    entry = StandIn({"skills": "./x", "mcpServers": "./x.json"}, extends)
+    assert entry.ignored_by(package_of(tmp_path, {manifest: {"name": "demo"}})) == ignored
