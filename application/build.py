@@ -40,7 +40,8 @@ class Builder:
             )
         selection = select(verified.package, target)
         asks = tuple(each.fingerprint for each in selection.reviewables)
-        granted = tuple(each for each in asks if each in verified.approved)
+        approved = verified.approved
+        granted = tuple(each for each in asks if each in approved)
         # A running session keeps its hooks' paths. New bytes must never appear under them.
         root = f"{self.files.marketplace(place)}/plugins/{install.id}/{fingerprint(tree)[:12]}"
         stamp = fingerprint([tree, granted, verified.data_dir, self.version])[:12]

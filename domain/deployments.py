@@ -1,9 +1,11 @@
 """What Plugbay gave a host, and whether that is still what the user wants."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Set
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from plugbay.domain.scopes import InstallKey, Scope
@@ -149,7 +151,7 @@ class Trust(NamedTuple):
     enabled: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class HostState:
     """What a host's files say about one place. Plugins go by their ids at the host."""
 
@@ -175,17 +177,27 @@ class HostState:
         )
 
     def knows(self, id: str) -> bool:
-        has_trust = any(key.startswith(f"{id}:") for key in self.trust)
+        has_trust = any(key.startswith(f"{id}:") for key in self._trust_keys(id))
         return id in self.enabled or id in self.user_enabled or id in self.copies or has_trust
 
     def stale_trust(self, id: str, slots: Iterable[HookSlot]) -> list[str]:
         """The plugin's keys, in any spelling, that name none of these hooks."""
-        prefix, live = f"{id}:".casefold(), {slot.key for slot in slots}
-        return [key for key in self.trust if key.casefold().startswith(prefix) and key not in live]
+        live = {slot.key for slot in slots}
+        return [key for key in self._trust_keys(id) if key not in live]
 
     def untrusted(self, build: Build) -> tuple[HookSlot, ...]:
         """The approved hooks that the host would silently not run."""
         return tuple(slot for slot in build.hooks if self.trust.get(slot.key) != Trust(slot.hash))
+
+    def _trust_keys(self, id: str) -> Sequence[str]:
+        return self._trust_keys_by_plugin.get(id.casefold(), ())
+
+    @cached_property
+    def _trust_keys_by_plugin(self) -> Mapping[str, Sequence[str]]:
+        found = defaultdict(list)
+        for key in self.trust:
+            found[key.partition(":")[0].casefold()].append(key)
+        return found
 
 
 class Drift(NamedTuple):

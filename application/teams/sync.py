@@ -56,7 +56,7 @@ class Syncer:
             survey = self.surveyor()
             self.require_trust(terms)
             plan = self.planner(survey)
-            as_read = [name for name, pin in plan.lock.items() if survey.lock.get(name) == pin]
+            as_read = {name for name, pin in plan.lock.items() if survey.lock.get(name) == pin}
             return self.apply(plan, terms, as_read)
 
     def require_trust(self, terms: Terms) -> None:

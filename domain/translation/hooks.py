@@ -1,7 +1,7 @@
 """One hook, as a host's handler."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from plugbay.domain.components import Hook
@@ -27,7 +27,7 @@ class Handler:
     fields: JsonObject
 
 
-def handler(hook: Hook, format: str, context: Context, server_ids: Sequence[str] = ()) -> Handler:
+def handler(hook: Hook, format: str, context: Context, server_ids: Collection[str] = ()) -> Handler:
     """`format` is that of the manifest which declares the hook. Raises `Inexpressible`."""
     target, event = context.target, CLAUDE_EVENT_ALIASES.get(hook.event, hook.event)
     if hook.faults:
@@ -91,7 +91,7 @@ def _missing_variables(format: str, context: Context) -> Mapping[str, words.Word
     return {"PLUGIN_ROOT": (words.ROOT,), "PLUGIN_DATA": (words.DATA,)}
 
 
-def _tool_call(hook: Hook, context: Context, server_ids: Sequence[str]) -> JsonObject:
+def _tool_call(hook: Hook, context: Context, server_ids: Collection[str]) -> JsonObject:
     server, tool = hook.fields.get("server"), hook.fields.get("tool")
     if not (isinstance(server, str) and isinstance(tool, str)):
         raise Inexpressible("it names no server and tool")
@@ -105,7 +105,7 @@ def _tool_call(hook: Hook, context: Context, server_ids: Sequence[str]) -> JsonO
 
 
 def _matcher(
-    hook: Hook, event: str, format: str, context: Context, server_ids: Sequence[str]
+    hook: Hook, event: str, format: str, context: Context, server_ids: Collection[str]
 ) -> str | None:
     matcher = hook.compatibility_name or hook.matcher
     if context.target is CODEX:

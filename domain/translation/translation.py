@@ -87,6 +87,8 @@ class _Translator:
         self._out = Translation(selection.target)
         self._skills: dict[str, str] = {}  # path by name
         self._withheld: set[str] = set()
+        self._server_ids = {server.item.id for server in selection.servers}
+        self._profile_names: set[str] = set()  # case-folded
 
     def run(self) -> Translation:
         selection, out = self._selection, self._out
@@ -187,9 +189,10 @@ class _Translator:
 
     def _as_profile(self, part: Part[Document]) -> None:
         profile = documents.profile(part.item, self._context)
-        if any(other.name.casefold() == profile.name.casefold() for other in self._out.profiles):
+        if profile.name.casefold() in self._profile_names:
             self._lost(part.kind, part.item.id, f"another agent is also named `{profile.name}`")
         else:
+            self._profile_names.add(profile.name.casefold())
             self._out.profiles.append(profile)
             self._carried(part, profile.name)
 
@@ -205,9 +208,8 @@ class _Translator:
             self._carried(part, name)
 
     def _hook(self, part: Part[Hook]) -> None:
-        server_ids = [server.item.id for server in self._selection.servers]
         context = replace(self._context, when=part.when)
-        self._out.hooks.append(hooks.handler(part.item, part.format, context, server_ids))
+        self._out.hooks.append(hooks.handler(part.item, part.format, context, self._server_ids))
         self._carried(part, part.item.event)
 
     def _keep_files(self) -> None:
