@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from plugbay.application.ports.catalogs import CatalogFormat
-from plugbay.application.ports.checking import LocatorFactory, Root, Search
+from plugbay.application.ports.checking import LocatorFactory, Root, Search, Spread
 from plugbay.application.ports.packages import PackageReader, PackageSource, Unreadable
 from plugbay.domain.catalogs import CATALOGS, Catalog, CatalogEntry
 from plugbay.domain.checks import catalogs
@@ -35,6 +35,7 @@ class Check:
     catalog_formats: Mapping[str, CatalogFormat]
     locator: LocatorFactory
     package_sha256: Callable[[str], str]
+    spread: Spread
 
     def __call__(
         self,
@@ -47,7 +48,7 @@ class Check:
         """Without `hosts` all are asked, and those whose manifest a package has are enforced."""
         run = _Run(self, tuple(dict.fromkeys(hosts)))
         roots = self.search(paths, exclude)
-        plugins = [run.plugin(root.path, root.census) for root in roots if root.census]
+        plugins = run.plugins(roots)
         marketplaces = [each for root in roots for each in run.marketplaces(root)]
         return CheckReport(tuple(run.hosts), tuple(plugins), tuple(marketplaces), strict)
 
@@ -59,7 +60,14 @@ class _Run:
         self._named = named
         self._verdicts: dict[str, Mapping[str, Verdict]] = {}
 
-    def plugin(self, path: str, census: Census) -> CheckedPlugin:
+    def plugins(self, roots: Iterable[Root]) -> list[CheckedPlugin]:
+        packages = [(root.path, root.census) for root in roots if root.census]
+        checked = list(self._check.spread(lambda package: self._plugin(*package), packages))
+        self._verdicts |= {real: plugin.hosts for real, plugin in checked}
+        return [plugin for _, plugin in checked]
+
+    def _plugin(self, path: str, census: Census) -> tuple[str, CheckedPlugin]:
+        """With its real path, by which a catalog's entry finds it."""
         source = self._check.reader.open(path)
         package = self._check.reader.read(source)
         rules, enforced = PackageCheck(package, census, source), intended_hosts(package)
@@ -74,13 +82,13 @@ class _Run:
             )
             for each in assessments
         }
-        self._verdicts[source.root] = verdicts
         names = (
             plugin.name
             for plugin in (*package.plugins, package.cursor)
             if plugin and not plugin.stray
         )
-        return CheckedPlugin(path, next(filter(None, names), package.folder_name), verdicts)
+        name = next(filter(None, names), package.folder_name)
+        return source.root, CheckedPlugin(path, name, verdicts)
 
     def marketplaces(self, root: Root) -> Iterator[CheckedMarketplace]:
         for format in root.catalogs:
@@ -125,7 +133,7 @@ class _Run:
             yield from placer.place([catalogs.entry_finding(entry, problem, traits)])
             return
         if key not in self._verdicts:  # it has no manifest, or the search skipped it
-            self.plugin(path, Census())
+            self.plugins([Root(path, Census(), ())])
         verdict = self._verdicts[key][host]
         yield from placer.place(catalogs.package_findings(entry, verdict, traits))
         if verdict.manifest is None:

@@ -1,12 +1,15 @@
 """Finding the packages in a tree, and the place of a finding in a file."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, Protocol, TypeVar
 
 from plugbay.application.ports.packages import PackageSource
 from plugbay.domain.checks.layout import Census
 from plugbay.domain.checks.results import Position
 from plugbay.domain.diagnostics import Origin
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class Root(NamedTuple):
@@ -20,6 +23,13 @@ class Root(NamedTuple):
 class Search(Protocol):
     def __call__(self, paths: Sequence[str], excluded: Sequence[str]) -> Sequence[Root]:
         """Each root once, in order. Raises `PlugbayError` for a path that is no folder."""
+
+
+class Spread(Protocol):
+    def __call__(
+        self, work: Callable[[Item], Result], items: Sequence[Item], /
+    ) -> Iterable[Result]:
+        """`map`, perhaps in several processes. So the work must have no effect but its result."""
 
 
 class Locator(Protocol):

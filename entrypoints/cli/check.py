@@ -90,7 +90,7 @@ def check(
 ) -> int:
     """Show what each agent will load from the plugins under PATHS, and what will break."""
     paths = paths or (".",)
-    report = checking.check()(paths, hosts, strict=strict, exclude=exclude)
+    report = checking.check(may_fork=True)(paths, hosts, strict=strict, exclude=exclude)
     _FORMATS["json" if as_json else format](report)
     if report.found_nothing:
         output.failure(_nothing_under(paths), as_json=False)
