@@ -3,7 +3,7 @@
 A project names its own in `plugbay.toml`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from plugbay.application.ports.sources import FetchFailed, Paths, Snapshots
@@ -61,14 +61,21 @@ class Marketplaces:
             self.snapshots.save(marketplace)
         return marketplace
 
-    def update(self, name: str) -> Marketplace:
+    def update(self, name: str, kept: Mapping[str, Offer] = {}) -> Marketplace:
+        """The entries in `kept` stay as they are, if the catalog still lists them."""
         before = self.find(name)
-        marketplace = self._take(name, before.source)
+        marketplace = self._take(name, before.source, kept)
         with self.records.transaction():
             if self.find(name).source != before.source:
                 raise name_refused(f"marketplace `{name}` was replaced", "Run the command again.")
             self.snapshots.save(marketplace)
         return marketplace
+
+    def update_entries(self, name: str, entries: Collection[str]) -> None:
+        """Spare reading the other packages of a folder. A repository has to move as a whole."""
+        shelf = self._snapshot_of(self.find(name))
+        offers = shelf.offers if isinstance(shelf, Shelf) and not shelf.commit else {}
+        self.update(name, {key: offer for key, offer in offers.items() if key not in entries})
 
     def remove(self, name: str) -> Marketplace:
         check_name(name, "removed")
@@ -91,9 +98,11 @@ class Marketplaces:
             hint = f"Refresh it with `plugbay plugins marketplace update {name}`, or remove it."
             raise name_refused(f"marketplace `{name}` is already configured", hint)
 
-    def _take(self, name: str, source: Folder | Repository) -> Marketplace:
+    def _take(
+        self, name: str, source: Folder | Repository, kept: Mapping[str, Offer] = {}
+    ) -> Marketplace:
         try:
-            shelf = self._surveyed(self.shelves.read(source))
+            shelf = self._surveyed(self.shelves.read(source), kept)
         except FetchFailed as failure:
             message = f"failed to clone marketplace source `{source}`: {failure.reason}"
             raise PlugbayError(Code.INVALID_PLUGIN_PACKAGE, message, hint=failure.hint) from None
@@ -105,12 +114,14 @@ class Marketplaces:
             name, source, kind, generation, len(shelf.offers), shelf.skipped, self.clock()
         )
 
-    def _surveyed(self, shelf: Shelf) -> Shelf:
+    def _surveyed(self, shelf: Shelf, kept: Mapping[str, Offer]) -> Shelf:
         """A foreign catalog promises no digest, so its own packages are read to learn theirs."""
         offers, skipped = {}, list(shelf.skipped)
         for name, offer in shelf.offers.items():
             try:
-                if isinstance(offer.source, Folder) and offer.digest is None:
+                if name in kept:
+                    offer = kept[name]
+                elif isinstance(offer.source, Folder) and offer.digest is None:
                     offer = self._survey(offer, shelf.path_of(offer.source))
                 offers[name] = offer
             except PlugbayError as error:

@@ -1,5 +1,6 @@
 """Work out what updating a plugin would change, show it, and apply it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -131,11 +132,14 @@ class Updater:
     def apply(self, orders: Sequence[Order | PlugbayError]) -> list[Installed | PlugbayError]:
         results = self.installer.install(orders)
         moved = (done.install for done in results if isinstance(done, Installed) and done.changed)
-        sources = (install.current.source for install in moved)
-        for name in {source.marketplace for source in sources if isinstance(source, Listing)}:
+        entries = defaultdict(set)
+        for source in (install.current.source for install in moved):
+            if isinstance(source, Listing):
+                entries[source.marketplace].add(source.name)
+        for marketplace, names in entries.items():
             # Or installing from the old snapshot would undo the update, which stands regardless.
             with suppress(PlugbayError):
-                self.marketplaces.update(name)
+                self.marketplaces.update_entries(marketplace, names)
         return results
 
 

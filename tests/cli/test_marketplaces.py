@@ -117,6 +117,16 @@ def test_a_snapshot_holds_until_it_is_updated(plugbay):
     plugbay.ok("plugins", "install", "demo@team")
 
 
+def test_updating_a_plugin_refreshes_only_its_own_entry_of_a_folder(plugbay):
+    plugins = under("demo", native_files()) | {f"other/{CLAUDE}": {"name": "other"}}
+    add(plugbay, write(plugbay.cwd, catalog(demo="./demo", other="./other") | plugins))
+    plugbay.ok("plugins", "install", "demo@team")
+    write(plugbay.cwd, {"demo/README": "new", "other/skills/a/SKILL.md": skill("a")})
+    plugbay.ok("plugins", "update", "demo")
+    plugbay.ok("plugins", "install", "demo@team")
+    assert "failed integrity check" in error_of(plugbay, "install", "other@team")["message"]
+
+
 def test_an_update_says_when_the_entry_points_elsewhere(plugbay):
     add(plugbay, write(plugbay.cwd, catalog(demo="./demo") | under("demo", native_files())))
     plugbay.ok("plugins", "install", "demo@team")
