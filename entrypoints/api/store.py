@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 from uuid import uuid4
 
 from plugbay.api.packages import several
@@ -12,9 +12,7 @@ from plugbay.application.install import Installed
 from plugbay.application.runtime.active import Active, ActivePlugins
 from plugbay.application.runtime.session import Session
 from plugbay.application.steps import Options
-from plugbay.container.deploy import deploy_services
 from plugbay.container.inventory import Place
-from plugbay.container.runtime import hook_runner
 from plugbay.container.store import StoreServices, open_store
 from plugbay.domain.deploy_report import Result
 from plugbay.domain.errors import PlugbayError
@@ -24,6 +22,9 @@ from plugbay.domain.launch import Surroundings
 from plugbay.domain.marketplaces import Shelf
 from plugbay.domain.review import Review, Verdict
 from plugbay.domain.scopes import USER, Scope
+
+if TYPE_CHECKING:
+    from plugbay.application.deploy import Deployer
 
 ScopeName = Literal["user", "project"]
 Agent = Literal["claude", "codex"]
@@ -173,14 +174,14 @@ class Store:
         """Give plugins to an agent, by default all enabled. Each result has its own `error`."""
         options = Options(grant_trust=grant_trust, force=force)
         with self._open() as store:
-            deployer, place = deploy_services(store).deployer(), _scope(store, scope) or USER
+            deployer, place = _deployer(store), _scope(store, scope) or USER
             return deployer.deploy(_agent(host), place, plugins, options)
 
     def undeploy(
         self, host: Agent, *plugins: str, scope: ScopeName = "user", force: bool = False
     ) -> Sequence[Result]:
         with self._open() as store:
-            deployer, place = deploy_services(store).deployer(), _scope(store, scope) or USER
+            deployer, place = _deployer(store), _scope(store, scope) or USER
             return deployer.undeploy(_agent(host), place, plugins, Options(force=force))
 
     def add_marketplace(self, name: str, source: Place) -> None:
@@ -216,6 +217,8 @@ class Store:
         `reserved_names` are the agent's own skills and commands, which keep their bare names.
         `enable` switches on, by qualified name, those that a plugin leaves off by default.
         """
+        from plugbay.container.runtime import hook_runner
+
         environ = dict(os.environ if env is None else env)
 
         def active(only: Collection[str] | None) -> Active:
@@ -237,6 +240,12 @@ class Store:
         with self._open() as store:
             standing = store.lifecycle().set_enabled(plugin, enabled, _scope(store, scope))
         return InstalledPlugin.of(standing)
+
+
+def _deployer(store: StoreServices) -> "Deployer":
+    from plugbay.container.deploy import deploy_services
+
+    return deploy_services(store).deployer()
 
 
 def _scope(store: StoreServices, name: ScopeName | None) -> Scope | None:
