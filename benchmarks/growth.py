@@ -35,11 +35,11 @@ class Story:
     """One size's home and working folder. Each step is a cold process."""
 
     def __init__(self, bench: Bench, size: int, table: Table) -> None:
-        self.size, self.folder, self._home, self._table = size, bench.folder(), bench.home(), table
+        self.size, self.folder, self.home, self._table = size, bench.folder(), bench.home(), table
 
     def prepare(self, command: str, *more: str | Path) -> str:
         """A step that is not timed."""
-        return self._home.run(*command.split(), *more, cwd=self.folder)
+        return self.home.run(*command.split(), *more, cwd=self.folder)
 
     def plugbay(
         self, command: str, *more: str | Path, note: str = "", allowed: float = LINEAR
@@ -63,12 +63,12 @@ class Story:
 
     def delete(self) -> None:
         shutil.rmtree(self.folder)
-        shutil.rmtree(self._home.path)
+        shutil.rmtree(self.home.path)
 
     def _time(self, step: str, allowed: float, run: Callable[[], object]) -> None:
         table = self._table
         table.seconds[step][self.size].append(Work(step, run).seconds())
-        table.peak_mb[step] = max(table.peak_mb[step], self._home.peak_bytes / 1e6)
+        table.peak_mb[step] = max(table.peak_mb[step], self.home.peak_bytes / 1e6)
         table.allowed[step] = allowed
 
 

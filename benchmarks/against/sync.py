@@ -7,6 +7,8 @@ from pathlib import Path
 
 from benchmarks.harness import Bench, Work, compare
 
+HOSTS = (("codex", 1 / 2, 1 / 30, 3), ("claude", None, None, 1))
+
 
 class Project:
     """A git repository that holds the plugins, with a home of its own."""
@@ -33,7 +35,7 @@ def run(bench: Bench) -> None:
     entries = "".join(f'{name} = {{ path = "plugins/{name}" }}\n' for name in names)
     needs = {"apm": [f"./plugins/{name}" for name in names]}
     manifest = json.dumps({"name": "bench", "version": "1.0.0", "dependencies": needs})
-    for host, first_target, idle_target in (("codex", 1 / 2, 1 / 30), ("claude", None, None)):
+    for host, first_target, idle_target, runs in HOSTS:
         ours = Project(bench, {"plugbay.toml": f'hosts = ["{host}"]\n[plugins]\n{entries}'})
         apm = Project(bench, {"apm.yml": manifest})
         sync = partial(ours.run, "plugbay", "sync", "--frozen", "--approve", "--grant-trust")
@@ -43,11 +45,11 @@ def run(bench: Bench) -> None:
             Work(f"first `sync` to {host}, {len(names)} plugins", sync, locked),
             Work("first `apm install`", install, apm.reset),
             target=first_target,
-            runs=3,
+            runs=runs,
         )
         compare(
             Work(f"`sync` to {host} with nothing to do", sync),
             Work("`apm install` with nothing to do", install),
             target=idle_target,
-            runs=3,
+            runs=runs,
         )

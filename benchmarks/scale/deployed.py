@@ -24,6 +24,7 @@ def _story(host: str, story: Story) -> None:
     story.plugbay("sync", "--approve", "--grant-trust", note="the first")
     story.plugbay("sync", note="nothing to do")
     story.plugbay(f"deploy {host}", "--scope=project", note="nothing to do")
+    story.plugbay("doctor --codex" if host == "codex" else "doctor")
     generated.plugin(story.folder / "extra")
     story.plugbay("add extra", "--approve", "--grant-trust")
     story.plugbay("remove extra")

@@ -20,6 +20,8 @@ def _story(story: Story) -> None:
     story.plugbay("plugins outdated")
     story.plugbay("plugins update --all --approve")
     story.plugbay("plugins gc")
+    story.plugbay("doctor")
+    story.python("check('.')")
     story.python("Store().list()")
     story.python("Store().session().catalog()")
     story.python("Store().session().dispatch('Stop', {})")

@@ -44,6 +44,7 @@ def _story(enlarge: Callable[[Path, int], None], story: Story) -> None:
     story.plugbay("convert big --to codex", "--out=converted")
     for verb in ("validate", "install", "inspect", "approve"):
         story.plugbay(f"plugins {verb} big")
+    story.python("validate('big')")
     story.hook_test("big")
     story.plugbay("plugins list")
     story.python("Store().session().dispatch('Stop', {})")
@@ -53,6 +54,7 @@ def _story(enlarge: Callable[[Path, int], None], story: Story) -> None:
     story.prepare("plugbay plugins approve big")
     story.plugbay("deploy codex", "--grant-trust")
     story.plugbay("deploy codex", note="nothing to do")
+    story.plugbay("doctor --codex")
     story.plugbay("plugins remove big")
     story.prepare("git init")
     story.plugbay("add big --no-sync")

@@ -1,4 +1,4 @@
-"""A sample of the public plugins. `python -m benchmarks deploy_sweep` takes them all."""
+"""A sample of the public plugins. `python -m benchmarks.deploy_sweep` takes them all."""
 
 from tests.support.sweep import deploy_all, expected, listed_by_codex, valid_for_claude
 

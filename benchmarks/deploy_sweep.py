@@ -1,7 +1,9 @@
 """Deploys every public plugin that is valid for Claude Code to Codex, and counts what arrives."""
 
 import json
+import tempfile
 from collections import Counter
+from pathlib import Path
 
 from benchmarks.harness import CORPUS_ARCHIVE, Bench
 from tests.support.command import Plugbay
@@ -26,6 +28,9 @@ def run(bench: Bench) -> None:
             loaded = deploy_all(plugbay, codex, [bench.corpus / path for path in home.values()])
             arrived += listed_by_codex(codex, loaded)
     for family, count in expected(rows.values()).items():
-        verdict = "met" if arrived[family] == count else "MISSED"
-        got = arrived[family]
-        print(f"| {family} listed by Codex | {got} | in Claude Code | {count} | | {verdict} |")
+        print(f"{family}: Codex lists {arrived[family]} of the {count} that Claude Code loads")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        run(Bench(Path(scratch)))
