@@ -164,6 +164,7 @@ class HostState:
     trust: Mapping[str, Trust]  # Codex's, by hook key
     project_trusted: bool | None = True  # None when the host was never asked to decide
     judged_folder: str | None = None  # the project, or the repository, that it decided about
+    marketplaces: frozenset[str] = frozenset()  # all that Claude Code knows, by name
 
     def lists(self, place: Place, plugin: str, build: Build) -> bool:
         id = place.id_of(plugin)

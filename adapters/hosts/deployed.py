@@ -91,6 +91,7 @@ class DeployedFolders:
                 matched.update(path for path in copy.paths if path not in edits)
                 for path, what in edits.items():
                     (missing if what == "missing" else differing).add(path)
+                    differing.update(_obstacles(path, copy.root))
         build = deployment.build
         # A run that did not finish may have left an earlier build's files in the vacancies.
         newest = deployment.builds if len(deployment.builds) == 1 else ()
@@ -168,6 +169,13 @@ def _copies_of(build: Build) -> Iterator[Copy]:
         uncopied, tree = set(build.uncopied), build.package.tree
         files = tuple(file for file in tree.files if file.path not in uncopied)
         yield Copy(build.host_copy, replace(tree, files=files))
+
+
+def _obstacles(path: str, root: str) -> Iterator[str]:
+    """The files inside `root` that lie where the path needs a folder."""
+    for folder in map(str, Path(path).parents):
+        if folder.startswith(f"{root}/") and os.path.lexists(folder) and not os.path.isdir(folder):
+            yield folder
 
 
 def _vacancies(build: Build) -> Iterator[str]:

@@ -39,7 +39,8 @@ class ClaudeView:
 
     def state(self, place: Place) -> HostState:
         settings, name = json_at(self.settings(place)), place.marketplace
-        known = member(json_at(f"{_plugins_folder(place)}/known_marketplaces.json"), name, "source")
+        registry = json_at(f"{_plugins_folder(place)}/known_marketplaces.json")
+        known = member(registry, name, "source")
         declared = member(settings, "extraKnownMarketplaces", name, "source")
         sources = [as_text(each.get("path")) or str(each) for each in (known, declared) if each]
         installed = member(json_at(self.installed_plugins(place)), "plugins")
@@ -51,6 +52,7 @@ class ClaudeView:
             user_enabled={},
             copies=dict(_claude_copies(installed, place)),
             trust={},
+            marketplaces=frozenset(registry),
         )
 
 

@@ -126,7 +126,8 @@ class HostProbes:
             self.deployed_files.marketplace(place),
             self.files.in_force(place, with_project=bool(state.project_trusted)),
             surveys,
-            exists,
-            self.inventory.is_trusted(place.scope),
-            may_be_tracked and bool(self.projects.tracked(place, [settings])),
+            exists=exists,
+            workspace_trusted=self.inventory.is_trusted(place.scope),
+            settings_tracked=may_be_tracked and bool(self.projects.tracked(place, [settings])),
+            host_removed=not (self.system.exists(place.home) or self.system.find(self.name)),
         )

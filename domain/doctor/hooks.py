@@ -117,7 +117,7 @@ def installed_twice(scenes: Sequence[Scene]) -> Iterator[Fault]:
     reported: set[tuple[str, str]] = set()
     for scene, id, ours in namesakes(scenes):
         path = scene.switched_on[id]
-        if (path, id) not in reported:
+        if (path, id) not in reported and id.partition("@")[2] in scene.state.marketplaces:
             problem = f"{id} loads beside {ours.label}, without your review"
             yield fault(path, problem, scene.switch_off(id))
         if not scene.place.scope.is_project:  # that remedy serves every project

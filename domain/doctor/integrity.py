@@ -53,9 +53,10 @@ def deployed_copies(scenes: Sequence[Scene]) -> Iterator[Fault]:
 
 def drifted(each: Deployed, matters: Callable[[str], bool]) -> Iterator[Fault]:
     drift = each.survey.drift
-    for what, paths in (("edited or added in", drift.edited), ("missing from", drift.missing)):
+    for what, paths in (("was edited or added", drift.edited), ("is missing", drift.missing)):
         if found := list(filter(matters, paths)):
-            yield fault(found[0], f"{what} {each.label}{and_more(len(found))}", each.redeploy())
+            problem = f"this file of {each.label} {what}{and_more(len(found))}"
+            yield fault(found[0], problem, each.redeploy())
 
 
 def registrations(scenes: Sequence[Scene]) -> Iterator[Fault]:

@@ -23,6 +23,7 @@ class Scene:
     exists: bool = True
     workspace_trusted: bool = True
     settings_tracked: bool = False
+    host_removed: bool = False  # both its program and its home are gone
 
     @property
     def user_settings(self) -> SettingsFile:
@@ -36,6 +37,8 @@ class Scene:
 
     def redeploy(self, survey: Survey) -> Command:
         """With each flag that it needs to leave the plugin working."""
+        if self.host_removed:
+            return self.undeploy(survey)
         may_change_hooks = bool(survey.approved) and not survey.current
         build = survey.deployment.build
         lacks_trust = not self.state.project_trusted or bool(build and self.state.untrusted(build))

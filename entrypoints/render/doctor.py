@@ -19,10 +19,10 @@ def diagnosis_json(diagnosis: Diagnosis, *, codex: bool) -> JsonObject:
 def diagnosis_lines(diagnosis: Diagnosis) -> Iterator[tuple[str, str | None]]:
     """Each with its colour. A remedy has a line of its own, to be copied."""
     width = max(len(each.name) for each in diagnosis.verdicts)
+    yield from ((note, None) for note in diagnosis.notes)  # first, since there may be many
+    yield "", None
     for each in diagnosis.verdicts:
         yield from _verdict_lines(each, width)
-    yield "", None
-    yield from ((note, None) for note in diagnosis.notes)
 
 
 def _verdict_lines(verdict: Verdict, width: int) -> Iterator[tuple[str, str | None]]:

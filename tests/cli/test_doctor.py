@@ -48,7 +48,7 @@ def test_a_person_gets_a_list_with_the_fix_on_its_own_line(plugbay):
     assert "demo awaits review: hook guard" in plugbay.on_terminal("doctor").out
     (copy_of(plugbay) / "hooks/guard.sh").unlink()
     shown = plugbay.on_terminal("doctor", env={"NO_COLOR": "1"})
-    assert (shown.code, shown.out.splitlines()[0]) == (2, "FAIL  install-integrity")
+    assert (shown.code, shown.out.splitlines()[2]) == (2, "FAIL  install-integrity")
     assert "\n      fix: plugbay plugins update demo --scope user --force\n" in shown.out
 
 

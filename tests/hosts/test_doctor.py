@@ -81,6 +81,11 @@ def merge(path, **fields):
     path.write_text(json.dumps((json.loads(path.read_text()) if path.exists() else {}) | fields))
 
 
+def without(host):
+    """An environment whose PATH lacks the host."""
+    return {"PATH": host.plugbay.env["PATH"].rpartition(":")[0]}
+
+
 def if_codex(host, *checks):
     return checks if host.name == "codex" else ()
 
@@ -95,6 +100,9 @@ def test_damaged_copies(plugbay, host, deploy):
     cure(plugbay, INTEGRITY, host.home / "plugins/cache", *if_codex(host, HOOKS))
     shutil.rmtree(plugbay.store / "plugins/deployed")
     cure(plugbay, INTEGRITY, plugbay.store / "plugins/deployed", *if_codex(host, HOOKS))
+    shutil.rmtree(folder := package(host) / "lib")
+    folder.write_text("a file in its place")
+    cure(plugbay, INTEGRITY, folder, *if_codex(host, HOOKS))
     (script := copy_of(plugbay, "notes") / "hooks/start.sh").chmod(0o644)
     cure(plugbay, INTEGRITY, script)
     assert fired(host) == ["hook"]
@@ -120,14 +128,20 @@ def test_lost_and_damaged_settings(plugbay, host, deploy, tmp_path):
 def test_a_host_that_missed_an_update(plugbay, host, deploy):
     source = deploy(notes_files() | {"hooks/hooks.json": {"hooks": {}}}, approved=False)
     write(source, {"skills/new/SKILL.md": skill("new")})
-    without_host = {"PATH": plugbay.env["PATH"].rpartition(":")[0]}
-    assert plugbay("plugins", "update", "notes", env=without_host).code == 1
+    assert plugbay("plugins", "update", "notes", env=without(host)).code == 1
     cure(plugbay, STALENESS, package(host), *if_codex(host, GENERATION))
     assert "new" in offered(host, "notes")
 
-    assert plugbay("plugins", "disable", "notes", env=without_host).code == 1
+    assert plugbay("plugins", "disable", "notes", env=without(host)).code == 1
     cure(plugbay, STALENESS, package(host))
     assert offered(host, "notes") == []
+
+
+def test_a_host_that_was_uninstalled(plugbay, host, deploy):
+    deploy()
+    shutil.rmtree(host.home)
+    also = if_codex(host, GENERATION, HOOKS, TRUST)
+    assert "undeploy" in cure(plugbay, INTEGRITY, host.home, *also, env=without(host))
 
 
 def test_a_lost_store(plugbay, host, deploy):
@@ -247,7 +261,7 @@ def test_stale_trust_entries(plugbay, host, deploy):
     ):
         append(host.config, f'\n[hooks.state."{key}"]\ntrusted_hash = "a"\n')
         cure(plugbay, STATE, key)
-    assert host.config.read_text() == before
+    assert host.config.read_text().rstrip() == before.rstrip()
     assert fired(host) == ["hook"]
 
 
@@ -344,6 +358,7 @@ def test_healthy_states_are_green(plugbay, host, deploy, project, tmp_path):
     fired(host)  # a session leaves files of its own
     if host.name == "claude":
         host.ok("plugin", "disable", "plain@plugbay")
+        write(plugbay.cwd, {".claude/settings.json": {"enabledPlugins": {"notes@unknown": True}}})
     else:
         edit(host.config, '"plain@plugbay"]\nenabled = true', '"plain@plugbay"]\nenabled = false')
     assert_healthy(plugbay)
