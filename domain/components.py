@@ -143,6 +143,7 @@ class Source(Generic[Item]):
     declared: bool = True  # False when found by convention
     content: Json = None  # hooks and servers: the whole file or inline value
     wrapped: bool = False  # they sit under a `hooks` or `mcpServers` key
+    repeated: tuple[Origin, ...] = ()  # a hooks file's keys that are written twice
     faults: tuple[Fault, ...] = ()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from plugbay.domain.components import Components, Document, Fault
+from plugbay.domain.components import Components, Document, Extra, Fault
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.files import Entry
 from plugbay.domain.json_value import JsonObject
@@ -51,6 +51,8 @@ class Plugin:
     display_name: str | None = None
     when: Mapping[str, str] | None = None  # variables that must be set for the plugin to load
     components: Components = field(default_factory=Components)
+    mentions: tuple[Extra, ...] = ()  # further paths in the manifest, which must exist
+    repeated: tuple[Origin, ...] = ()  # keys that are written twice; `fields` has the last
     fields: JsonObject = field(default_factory=dict)  # the whole manifest, as written
     faults: tuple[Fault, ...] = ()
     parsed: bool = True  # False when the file is no JSON object; `faults` says why

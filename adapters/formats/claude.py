@@ -45,12 +45,18 @@ def read(source: PackageSource) -> Plugin:
         hooks=hooks + defaults.hooks,
         servers=servers + defaults.servers,
         extras=(
-            *keyed_extras(source, plugin, _EXTRA_KEYS),
+            *keyed_extras(source, plugin.fields, plugin.origin, _EXTRA_KEYS),
             *_dependencies(plugin),
             *defaults.extras,
         ),
     )
-    return replace(plugin, components=components)
+    return replace(plugin, components=components, mentions=tuple(_mentions(source, plugin)))
+
+
+def _mentions(source: PackageSource, plugin: Plugin) -> Iterator[Extra]:
+    yield from keyed_extras(source, plugin.fields, plugin.origin, ["types"])
+    trials, origin = as_object(plugin.fields.get("experimental")), plugin.origin.at("experimental")
+    yield from keyed_extras(source, trials, origin, ["themes", "monitors"])
 
 
 def _commands(source: PackageSource, plugin: Plugin) -> Iterator[Source[Document]]:

@@ -23,7 +23,7 @@ def read(source: PackageSource, path: str = MANIFESTS[Format.CODEX]) -> Plugin:
         hooks=hooks or defaults.hooks,
         servers=servers or defaults.servers,
         extras=(
-            *keyed_extras(source, plugin, ["apps"]),
+            *keyed_extras(source, plugin.fields, plugin.origin, ["apps"]),
             *listed_extras(source, plugin.fields, plugin.origin, _LISTED_FAMILIES),
         ),
     )

@@ -13,6 +13,7 @@ CASES = {
     ),
     "an alias": ("a: &x [1]\nb: *x\n", "strict", {"a": [1], "b": [1]}),
     "a colon in a value": ("a: b: c\nd: [e]\n", "loose", {"a": "b: c", "d": ["e"]}),
+    "a colon in a nested value": ("a:\n  b: c: d\n  e: 1\n", "loose", {"a": {"b": "c: d", "e": 1}}),
     "two bracket groups": ("hint: [a] [b]\n", "loose", {"hint": "[a] [b]"}),
     "a leading star": ("a: *bold* text\n", "loose", {"a": "*bold* text"}),
     "a list": ("- a\n", "broken", {}),

@@ -110,6 +110,13 @@ TOPICS = {
         with_fields(dependencies=["other@market"]),
         with_fields(userConfig={"key": OPTION}),
         with_fields(userConfig={"key": OPTION | {"label": "x"}}),
+        with_fields(types="./no.d.ts"),
+        *(with_fields(experimental={"themes": path}) for path in ("./y", "y", "./no")),
+        with_fields(experimental={"monitors": "./no.json"}),
+        *(
+            {CLAUDE: f'{{"name": "{NAME}", "{key}": "./x", "{key}": "./x"}}', **ELSEWHERE}
+            for key in ("description", "skills", "license")
+        ),
         with_fields(lspServers={"go": {"command": "gopls"}}),
     ],
     "custom paths": [
@@ -130,6 +137,7 @@ TOPICS = {
         with_files({"skills/a.b/SKILL.md": PLAIN, "skills/.hidden/SKILL.md": PLAIN}),
         with_files(dict.fromkeys(("commands/n/d.md", "commands/n-d.md", "agents/n/a.md"), PLAIN)),
         with_files(dict.fromkeys(("commands/README.md", "commands/Big_x.md"), PLAIN)),
+        with_files(dict.fromkeys(("commands/A.MD", "agents/A.MD", "commands/d/skill.md"), PLAIN)),
         with_files({f"commands/c{n}.md": PLAIN + "x" * n for n in range(3800, 3820)}),
         *(
             with_documents(PLAIN + body)
@@ -158,6 +166,7 @@ TOPICS = {
             text("description: Helps.", "allowed-tools: 5"),
             text("description: Helps.", "metadata:", "\tkey: value"),
             text('description: "a --- b"'),
+            text("description: Helps.", "metadata:", "  short-description: Use: this"),
             text("[broken"),
         )
     ],
@@ -178,6 +187,7 @@ TOPICS = {
         with_files({HOOKS: {"$schema": "x", **hooks_file("Stop", "true")}}),
         with_files({HOOKS: "\ufeff" + json.dumps(hooks_file("Stop", "true"))}),
         with_files({HOOKS: "{"}),
+        with_files({HOOKS: json.dumps(DEFAULTS[HOOKS]).replace('"Stop"', '"Stop": [], "Stop"')}),
         *(with_handler(event, COMMAND) for event in ("Interrupt", "Notification", "Later")),
         *(with_handler(event, {"type": "command"}) for event in ("Stop", "PreToolUse", "Later")),
         with_handler("PreToolUse", REMOTE),
@@ -278,6 +288,19 @@ def test_a_claude_session_loads_what_the_validator_does_not_list(claude, market,
     invocable = sorted(loads["skills"] + loads["commands"])
     assert invocable == unprefixed(session["slash_commands"], f"{name}:")
     assert loads["agents"] == unprefixed(session["agents"], f"{name}:")
+
+
+def test_of_servers_with_one_name_claude_starts_the_one_we_say(claude, market, tmp_path):
+    files = {
+        f"{name}.json": {"s": {"command": "touch", "args": [f"{tmp_path}/started{name}"]}}
+        for name in (".mcp", "first", "last")
+    }
+    [folder] = market([{CLAUDE: manifest(mcpServers=["./first.json", "./last.json"]), **files}])
+    claude.init("--plugin-dir", folder)
+    assessment, _ = ours(folder, "claude")
+    started = [str(path) for path in tmp_path.glob("started*")]
+    assert [server.argv[1] for server in assessment.loads.servers] == started
+    assert [found.code for found in assessment.diagnostics].count("component-dropped") == 2
 
 
 @pytest.mark.parametrize("topic", [*TOPICS, "symlinks"])

@@ -53,8 +53,8 @@ def skills_at(source: PackageSource, path: str) -> Source[Document]:
 
 @once_per_package
 def markdown_at(source: PackageSource, path: str) -> Source[Document]:
-    """The file at a path, or every `.md` file under it."""
-    return _collect(source, path, lambda entry: entry.path.endswith(".md"))
+    """The file at a path, or every `.md` file under it, in any case."""
+    return _collect(source, path, lambda entry: entry.path.lower().endswith(".md"))
 
 
 def _collect(source: PackageSource, path: str, wanted: Callable[[Entry], bool]) -> Source[Document]:

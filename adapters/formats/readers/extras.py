@@ -8,7 +8,7 @@ from plugbay.domain.components import Extra
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.files import Kind
 from plugbay.domain.json_value import Json, JsonObject
-from plugbay.domain.package import EXTRA_LOCATIONS, Plugin
+from plugbay.domain.package import EXTRA_LOCATIONS
 
 
 class ListedExtra(Shape):
@@ -24,10 +24,12 @@ def default_extras(source: PackageSource) -> tuple[Extra, ...]:
     )
 
 
-def keyed_extras(source: PackageSource, plugin: Plugin, keys: Iterable[str]) -> Iterator[Extra]:
+def keyed_extras(
+    source: PackageSource, holder: JsonObject, place: Origin, keys: Iterable[str]
+) -> Iterator[Extra]:
     """Keys that hold a path, an inline value, or an array of paths."""
     for key in keys:
-        value, origin = plugin.fields.get(key), plugin.origin.at(key)
+        value, origin = holder.get(key), place.at(key)
         if isinstance(value, str):
             yield _at_path(source, key, value, origin)
         elif isinstance(value, list) and all(isinstance(member, str) for member in value):

@@ -19,6 +19,8 @@ from plugbay.domain.json_value import Json, JsonObject
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^---[ \t]*(?:\n|\Z)", re.MULTILINE)
 _TOP_LEVEL_PAIR = re.compile(r"^([\w-]+):[ \t]+(\S.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
+_NESTED_MAP = re.compile(r"^[\w-]+:[ \t]*\n(?: +\S.*\n)+", re.MULTILINE)
+_NESTED_PAIR = re.compile(r"^( +[\w-]+):[ \t]+(\S.*)", re.MULTILINE)
 _TAB_INDENTED = re.compile(r"^\t.*", re.MULTILINE)
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,17})?")
 _WORDS: dict[str, Json] = {
@@ -58,14 +60,26 @@ def split(text: str, spend: Callable[[int], None]) -> Split:
         problem, line = _explain(error)
     line += opening[0].count("\n")
     try:
-        pairs = (pair[0] for pair in _TOP_LEVEL_PAIR.finditer(block))
-        loose = dict.fromkeys(pair for pair in pairs if not _is_yaml(pair, spend))
-        repaired = _TOP_LEVEL_PAIR.sub(lambda p: _quoted(p) if p[0] in loose else p[0], block)
+        repaired, loose = _with_loose_values_quoted(block, spend)
         metadata = _load(_TAB_INDENTED.sub(lambda line: line[0].expandtabs(2), repaired), spend)
-        loose |= dict.fromkeys(_TAB_INDENTED.findall(block))
+        loose += _TAB_INDENTED.findall(block)
     except yaml.YAMLError:
         return Split(FrontMatter.BROKEN, {}, closing.end(), problem, line)
     return Split(FrontMatter.LOOSE, metadata, closing.end(), problem, line, tuple(loose))
+
+
+def _with_loose_values_quoted(block: str, spend: Callable[[int], None]) -> tuple[str, list[str]]:
+    """The block, and the entries that needed it."""
+    loose = []
+
+    def repair(pair: re.Match[str]) -> str:
+        if _is_yaml(pair[0], spend):
+            return pair[0]
+        loose.append(pair[0])
+        return _quoted(pair)
+
+    block = _TOP_LEVEL_PAIR.sub(repair, block)
+    return _NESTED_MAP.sub(lambda nested: _NESTED_PAIR.sub(repair, nested[0]), block), loose
 
 
 def _explain(error: yaml.YAMLError) -> tuple[str, int]:

@@ -7,7 +7,13 @@ from dataclasses import replace
 from pydantic import Field
 
 from plugbay.adapters.formats.readers.once import once_per_package
-from plugbay.adapters.formats.readers.shapes import Shape, fit, json_file, wrong_shape
+from plugbay.adapters.formats.readers.shapes import (
+    Shape,
+    fit,
+    json_file,
+    repeated_keys,
+    wrong_shape,
+)
 from plugbay.application.ports.packages import PackageSource
 from plugbay.domain.components import Fault, Hook, Source
 from plugbay.domain.diagnostics import Origin
@@ -28,7 +34,9 @@ class Handler(Shape):
 @once_per_package
 def hooks_at(source: PackageSource, path: str) -> Source[Hook]:
     content, faults = json_file(source, path)
-    return Source(Origin(path), faults=faults) if faults else hooks_in(content, Origin(path))
+    if faults:
+        return Source(Origin(path), faults=faults)
+    return replace(hooks_in(content, Origin(path)), repeated=repeated_keys(source, path))
 
 
 def hooks_in(content: Json, origin: Origin) -> Source[Hook]:

@@ -4,7 +4,13 @@ from collections.abc import Mapping
 
 from pydantic import Field
 
-from plugbay.adapters.formats.readers.shapes import Shape, fit, json_file, wrong_shape
+from plugbay.adapters.formats.readers.shapes import (
+    Shape,
+    fit,
+    json_file,
+    repeated_keys,
+    wrong_shape,
+)
 from plugbay.application.ports.packages import PackageSource
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.json_value import as_object, as_text
@@ -36,6 +42,7 @@ def read_manifest(
         version=metadata.version,
         description=metadata.description,
         display_name=metadata.display_name or interface_name,
+        repeated=repeated_keys(source, path),
         fields=fields,
         faults=faults,
     )

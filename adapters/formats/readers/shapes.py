@@ -1,8 +1,10 @@
 """JSON files, and pydantic models that keep what is sound when some fields are not."""
 
+import json
 import math
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -80,6 +82,21 @@ def read_json(
         origin = Origin(path, (), int(found[1]), max(1, int(found[2]))) if found else Origin(path)
         return None, (Fault(Flaw.SYNTAX, f"`{path}` is not valid JSON: {error}", origin),)
     return content, ()
+
+
+def repeated_keys(source: PackageSource, path: str) -> tuple[Origin, ...]:
+    """In a file that `json_file` has read, at its top level and the one below."""
+    pairs = json.loads(source.text(path), object_pairs_hook=tuple, parse_int=str)
+    return tuple(_repeated(pairs, Origin(path)))
+
+
+def _repeated(value: object, origin: Origin) -> Iterator[Origin]:
+    if isinstance(value, tuple) and len(origin.pointer) < 2:
+        uses = Counter(key for key, _ in value)
+        for key, member in dict(value).items():
+            if uses[key] > 1:
+                yield origin.at(key)
+            yield from _repeated(member, origin.at(key))
 
 
 def unreadable(path: str, problem: Unreadable) -> Fault:

@@ -10,8 +10,6 @@ from plugbay.domain.hosts.claude import facts, front_matter
 from plugbay.domain.hosts.ledger import Ledger, steps_below
 from plugbay.domain.package import Package, Plugin
 
-_SKILL_FILE = "SKILL.md"
-
 
 def take_in(components: Components, plugin: Plugin | None, ledger: Ledger) -> None:
     package = ledger.package
@@ -102,17 +100,21 @@ def _drop_deep_skills(components: Components, ledger: Ledger) -> None:
 
 def _commands(source: Source[Document], ledger: Ledger) -> Iterator[tuple[str, Document]]:
     """Folders become prefixes. A folder with a `SKILL.md` is one command and its material."""
-    whole = {each.file.parent for each in source.items if each.file.name == _SKILL_FILE}
+    whole = {each.file.parent for each in source.items if _is_skill_file(each)}
     for command in _unlinked("command", source, ledger):
         file, folders = command.file, steps_below(command, source)[:-1]
-        is_folder = file.name == _SKILL_FILE
+        is_folder = _is_skill_file(command)
         if not source.entry or source.entry == file:
             if not source.entry or file.name.endswith(".md"):
                 yield command.id, command
         elif not whole.isdisjoint(ancestors(file.parent if is_folder else file.path)):
             ledger.pass_over([command])
         else:
-            yield ":".join([*(folders[:-1] if is_folder else folders), command.id]), command
+            yield ":".join(folders if is_folder and folders else [*folders, command.id]), command
+
+
+def _is_skill_file(command: Document) -> bool:
+    return command.file.name.lower() == "skill.md"
 
 
 def _unlinked(kind: str, source: Source[Document], ledger: Ledger) -> Iterator[Document]:

@@ -45,6 +45,9 @@ def take_in(sources: Iterable[Source[Hook]], ledger: Ledger) -> None:
             else:
                 events = as_object(source.content).get("hooks")
                 _take_events(source, events, origin.at("hooks"), ledger)
+                for place in (place for place in source.repeated if place.pointer[0] == "hooks"):
+                    message = f"`{place.field}` is written twice; {facts.LABEL} reads only the last"
+                    ledger.warn(Code.COMPONENT_DROPPED, message, place, "Join the two.")
 
 
 def _file_finding(

@@ -74,11 +74,14 @@ _LANGUAGE_SERVER = record(
 )
 _MONITOR_KEYS = ("name", "command", "description")
 _MONITOR = record(dict.fromkeys(_MONITOR_KEYS, FILLED), required=_MONITOR_KEYS)
+_MONITORS = one_or_many(object_or(_MONITOR, _JSON_PATH))
 
 # A fault in one of these stops the plugin from loading.
 _ESSENTIAL: Mapping[str, Shape] = {
     "name": text_like(r"[^ \x00-\x1f\x7f]+", "a name without spaces"),
-    **dict.fromkeys(("$schema", "version", "description", "displayName", "types"), TEXT),
+    **dict.fromkeys(("$schema", "version", "description", "displayName"), TEXT),
+    "types": _PATH,
+    "experimental": object_or(record({"themes": _PATHS, "monitors": _MONITORS}), expect.ANYTHING),
     "defaultEnabled": FLAG,
     "dependencies": array_of(_DEPENDENCY),
     "settings": OBJECT,
@@ -90,7 +93,7 @@ _ESSENTIAL: Mapping[str, Shape] = {
     "hooks": one_or_many(object_or(OBJECT, _JSON_PATH)),
     "mcpServers": one_or_many(object_or(map_of(servers.SERVER), _SERVERS_PATH)),
     "lspServers": one_or_many(object_or(map_of(_LANGUAGE_SERVER), _JSON_PATH)),
-    "monitors": one_or_many(object_or(_MONITOR, _JSON_PATH)),
+    "monitors": _MONITORS,
     **dict.fromkeys(("outputStyles", "workflows", "themes"), _PATHS),
 }
 # A fault in one of these fails validation, though the plugin still loads.
@@ -101,8 +104,8 @@ _CREDITS: Mapping[str, Shape] = {
     "license": TEXT,
     "keywords": TEXTS,
 }
-FIELDS = (*_ESSENTIAL, *_CREDITS, "metadata", "experimental", "binaries", "icon")
-_PATH_FAMILIES = ("lspServers", "outputStyles", "workflows", "themes", "monitors")
+FIELDS = (*_ESSENTIAL, *_CREDITS, "metadata", "binaries", "icon")
+_PATH_FAMILIES = ("lspServers", "outputStyles", "workflows", "themes", "monitors", "types")
 
 _BRAND = "(?:claude|anthropics?)"
 _RESERVED = re.compile(
@@ -152,7 +155,7 @@ def _declared_paths(plugin: Plugin) -> Iterator[tuple[Origin, str, Entry]]:
     for source in sources:
         if source.declared and source.entry and source.written and "://" not in source.written:
             yield source.origin, source.written, source.entry
-    for extra in parts.extras:
+    for extra in (*parts.extras, *plugin.mentions):
         if extra.declared and extra.family in _PATH_FAMILIES and extra.file and extra.written:
             yield extra.origin, extra.written, extra.file
 

@@ -36,7 +36,9 @@ _OPTION = re.compile(r"\$\{user_config\.([^}]+)\}")
 
 
 def take_in(sources: Iterable[Source[Server]], plugin: Plugin | None, ledger: Ledger) -> None:
-    for source in sources:
+    """Of two servers with one name, the last declared wins, and the default file's loses."""
+    taken: dict[str, Server] = {}
+    for source in sorted(sources, key=lambda source: source.declared)[::-1]:
         # The validator reads no server file without a manifest, and none through a link.
         validated = plugin is not None and not (source.entry and source.entry.linked)
         severity = Severity.ERROR if validated else Severity.WARNING
@@ -47,7 +49,7 @@ def take_in(sources: Iterable[Source[Server]], plugin: Plugin | None, ledger: Le
             ledger.drop_source("mcp", source, finding)
         else:
             for server in source.items:
-                _take_one(server, plugin, severity, ledger)
+                _take_one(server, plugin, severity, taken, ledger)
 
 
 def _file_finding(source: Source[Server], severity: Severity, ledger: Ledger) -> Diagnostic | None:
@@ -67,7 +69,13 @@ def _file_finding(source: Source[Server], severity: Severity, ledger: Ledger) ->
     return None
 
 
-def _take_one(server: Server, plugin: Plugin | None, severity: Severity, ledger: Ledger) -> None:
+def _take_one(
+    server: Server,
+    plugin: Plugin | None,
+    severity: Severity,
+    taken: dict[str, Server],
+    ledger: Ledger,
+) -> None:
     if ledger.is_settled(server):
         return
     if mismatch := next(_mismatches(server, plugin), None):
@@ -81,10 +89,14 @@ def _take_one(server: Server, plugin: Plugin | None, severity: Severity, ledger:
             code=Code.INVALID_MCP_SERVER,
             severity=severity,
         )
-    elif ledger.has("mcp", server.id):
+    elif server.id not in taken:
+        taken[server.id] = server
+        ledger.load("mcp", server)
+    elif taken[server.id].fields == server.fields:
         ledger.pass_over([server])
     else:
-        ledger.load("mcp", server)
+        reason = f"another of that name, in `{taken[server.id].origin.file}`, takes its place"
+        ledger.drop("mcp", server, reason, "Rename or remove one of them.")
 
 
 def _mismatches(server: Server, plugin: Plugin | None) -> Iterator[Mismatch]:

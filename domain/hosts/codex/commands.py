@@ -19,7 +19,7 @@ def take_in(sources: Iterable[Source[Document]], ledger: Ledger) -> None:
     candidates: dict[str, tuple[str, Document]] = {}
     for source in sources:
         for command in source.items:
-            if ledger.is_settled(command) or not command.file.name.endswith(".md"):
+            if ledger.is_settled(command):
                 continue
             stem = "-".join(steps_below(command, source)).removesuffix(".md")
             if loss := unreadable(command, ledger, repairs=False) or _unfit(command, stem):
@@ -42,6 +42,8 @@ def _slug(stem: str) -> str:
 def _unfit(command: Document, stem: str) -> Loss | None:
     text, start = command.text, command.body_start
     name = facts.COMMAND_PREFIX + _slug(stem)
+    if not command.file.name.endswith(".md"):
+        return Loss("its name does not end with `.md`", "Rename it, in lower case.")
     if command.file.name == "README.md":
         return Loss("it skips a README", "Move the file out of the commands folder.")
     if len(name) > facts.SKILL_NAME_LENGTH:

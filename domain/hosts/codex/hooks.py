@@ -89,6 +89,10 @@ def unreadable_file(source: Source[Item], code: Code, ledger: Ledger) -> Diagnos
 
 
 def _void(source: Source[Hook], origin: Origin) -> Diagnostic | None:
+    for place in source.repeated:
+        if len(place.pointer) == 1 or place.pointer[1] in facts.EVENTS:
+            reason = f"`{place.field}` is written twice"
+            return Diagnostic.warning(Code.INVALID_HOOK, reason, place, "Join the two.")
     mismatch = expect.first(_FILE, source.content, origin)
     if mismatch is None:
         return None

@@ -28,6 +28,10 @@ _MANIFEST = record(
         "interface": or_null(_INTERFACE),
     }
 )
+_READ_ONCE = (
+    *("name", "version", "description", "keywords", "interface"),
+    *("skills", "hooks", "mcpServers", "apps"),
+)
 _NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*", re.ASCII)
 _VERSION = re.compile(r"(?!\.\.?$)[\w.+-]+", re.ASCII)
 
@@ -46,6 +50,9 @@ def choose(ledger: Ledger) -> Plugin | None:
     elif _is_readable(plugin, ledger):
         _judge_fields(plugin.fields, plugin.origin, ledger)
         _judge_identity(plugin, ledger)
+        for place in (place for place in plugin.repeated if place.field in _READ_ONCE):
+            message = f"Codex refuses a manifest that has `{place.field}` twice"
+            ledger.refuse(Code.INVALID_MANIFEST_JSON, message, place, "Keep one of them.")
     return plugin
 
 

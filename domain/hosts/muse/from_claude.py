@@ -89,11 +89,12 @@ def _one_level(source: Source[Document], inventory: Inventory) -> Source[Documen
     if not (source.entry and source.entry.kind is Kind.DIRECTORY):
         return source
     folder = source.entry.path
-    for command in source.items:
+    commands = [each for each in source.items if each.file.name.endswith(".md")]
+    for command in commands:
         if command.file.parent != folder:
             reason = f"Claude command `{command.file.path}` is in a subfolder and is not imported"
             inventory.unsupported("command", command.file.path, reason, command.origin)
-    return replace(source, items=tuple(c for c in source.items if c.file.parent == folder))
+    return replace(source, items=tuple(c for c in commands if c.file.parent == folder))
 
 
 def _identified_in_any_case(commands: list[Document], inventory: Inventory) -> Iterator[Document]:

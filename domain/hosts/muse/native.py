@@ -33,7 +33,7 @@ def take_in(plugin: Plugin, inventory: Inventory) -> Identity | None:
     inventory.agents += (
         agent
         for agent in items_of(plugin.components.agents)
-        if agent.file.parent == "agents" and agent.description
+        if agent.file.path == f"agents/{agent.id}.md" and agent.description
     )
     return identity
 
