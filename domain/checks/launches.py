@@ -1,5 +1,6 @@
 """Hooks and servers that load, and then cannot start."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
@@ -14,6 +15,7 @@ from plugbay.domain.files import Files, Kind
 from plugbay.domain.package import Format
 
 _ROOT_IT = 'Start the path with "${CLAUDE_PLUGIN_ROOT}/"; for a server in Codex, set "cwd": ".".'
+_CONTAINER_PROGRAMS = ("docker", "podman")
 _INSTALLED_LATER = re.compile(r"(?:^|/)(?:node_modules|\.?venv)/")
 
 
@@ -42,10 +44,18 @@ def launch_findings(assessment: Assessment, traits: Traits, files: Files) -> Ite
             yield from judge(_server_files(server), server.origin)
 
 
+def _may_appear(script: Script, files: Files) -> bool:
+    """A build or a download makes a whole folder; a slip of the pen leaves the folder there."""
+    folder = posixpath.dirname(script.path)
+    is_built = script.follows and bool(folder) and not files.entry(folder).exists
+    return is_built or bool(_INSTALLED_LATER.search(script.path))
+
+
 def _server_files(server: Server) -> Iterable[Script]:
     """Its scripts, and other arguments that are spelled as relative paths to files."""
     scripts = {script.path: script for script in shell.scripts_in_argv(server.argv)}
-    if not any(map(shell.ROOT_VARIABLE.fullmatch, server.argv)):  # as in `--directory <root>`
+    moves = any(map(shell.ROOT_VARIABLE.fullmatch, server.argv))  # as in `--directory <root>`
+    if not moves and server.argv[0] not in _CONTAINER_PROGRAMS:
         for path in (word.removeprefix("./") for word in server.argv[1:] if "/" in word):
             scripts.setdefault(path, Script(path, Run.BY_INTERPRETER, rooted=False))
     return scripts.values()
@@ -78,7 +88,7 @@ def _script_findings(
         if entry.kind is Kind.FILE:
             message = f"`{path}` is in the plugin, but is looked for in the user's project"
             yield Diagnostic.warning(Code.RELATIVE_PATH, message, origin, _ROOT_IT)
-    elif entry.kind is Kind.MISSING and not _INSTALLED_LATER.search(path):
+    elif entry.kind is Kind.MISSING and not _may_appear(script, files):
         hint = "Correct the path, or commit the file."
         yield Diagnostic.error(Code.MISSING_SCRIPT, f"`{path}` does not exist", origin, hint)
     elif entry.linked and traits.drops_links:

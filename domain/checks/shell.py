@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 ROOT_VARIABLE = re.compile(r"\$\{?((?:[A-Z]+_)?PLUGIN_ROOT)\b\}?")
@@ -13,13 +13,14 @@ SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "source", ".")
 _QUOTED = r""""(?:\\.|[^"\\])*+"|'[^']*+'"""
 _WORD = rf"""(?:{_QUOTED}|\\.|[^\s;&|<>()'"\\`])++"""
 _TOKEN = re.compile(
-    rf"(?P<redirection>\d?[<>]{{1,2}}&?\s*{_WORD})|(?P<word>{_WORD})|(?P<next>&&|\|(?!\|)|;|\n)|\S",
+    rf"(?P<redirection>\d?[<>]{{1,2}}&?\s*{_WORD})|(?P<word>(?!#){_WORD})|(?P<next>&&|\|(?!\|)|;|\n)|\S",
     re.DOTALL,
 )
 _QUOTING = re.compile(rf"{_QUOTED}|\\.", re.DOTALL)
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _RUNNER = re.compile(r"node|python[\d.]*|ruby|perl|php|deno|bun|tsx|uv|pwsh")
 _SCRIPT_NAME = re.compile(r".*\.(?:[cm]?[jt]s|py|rb|pl|php|ps1)")
+_PRELOADS = ("-r", "--require", "--import", "--loader")
 _INLINE_CODE = ("-c", "-e", "-m", "-p", "--eval")
 # These neither create a file nor test for one, so what follows them is still certain.
 _HARMLESS = ("export", "set", "echo", "printf", "cat", "command", "which", "true")
@@ -35,16 +36,19 @@ class Script(NamedTuple):
     path: str
     run: Run
     rooted: bool  # the path starts at the plugin's root, not at the working directory
+    follows: bool = False  # another script runs first, and may build or fetch this one
 
 
 def scripts_in_line(line: str, *, in_root: bool = False) -> Iterator[Script]:
+    follows = False
     for words in _certain_commands(line):
         if words[0] == "cd":
             in_root = bool(words[1:] and ROOT_VARIABLE.fullmatch(words[1].rstrip("/")))
             if not in_root:
                 return
         elif found := list(scripts_in_argv(words, in_root=in_root)):
-            yield from found
+            yield from (script._replace(follows=follows or script.follows) for script in found)
+            follows = True
         elif words[0] not in _HARMLESS:
             return
 
@@ -68,8 +72,8 @@ def scripts_in_argv(argv: Sequence[str], *, in_root: bool = False) -> Iterator[S
 
 def _interpreted(arguments: Sequence[str], in_root: bool) -> Iterator[Script]:
     moved = any(word.startswith(("--directory", "--cwd", "--prefix")) for word in arguments)
-    for word in takewhile(lambda word: word not in _INLINE_CODE, arguments):
-        if _SCRIPT_NAME.fullmatch(word) and not word.startswith(("-", "@")):
+    for option, word in pairwise(["", *takewhile(lambda w: w not in _INLINE_CODE, arguments)]):
+        if _SCRIPT_NAME.fullmatch(word) and word[0] not in "-@" and option not in _PRELOADS:
             script = _script(word, Run.BY_INTERPRETER, in_root and not moved)
             if script and (script.rooted or not moved):
                 yield script
@@ -78,8 +82,8 @@ def _interpreted(arguments: Sequence[str], in_root: bool) -> Iterator[Script]:
 
 def unquoted_root(line: str) -> str | None:
     """A root variable that the shell would split at a space in the path."""
-    if "$(" in line:
-        return None  # quotes nest there
+    if any(mark in line for mark in ("$(", "[[", "<<")):
+        return None  # quoting has other rules there
     for token in _TOKEN.finditer(line):
         found = ROOT_VARIABLE.search(_QUOTING.sub("", token[0]))
         if found and not _ASSIGNMENT.match(token[0]):
@@ -88,7 +92,7 @@ def unquoted_root(line: str) -> str | None:
 
 
 def _certain_commands(line: str) -> Iterator[list[str]]:
-    """The words of each simple command, as far as the first `||` or substitution."""
+    """The words of each simple command, as far as the first `||`, substitution or comment."""
     commands: list[list[str]] = [[]]
     for token in _TOKEN.finditer(line):
         if token["word"]:

@@ -11,8 +11,10 @@ from plugbay.domain.diagnostics import Diagnostic, Origin
 from plugbay.domain.files import Files, Kind
 from plugbay.domain.package import MANIFESTS, Format
 
+_NAME = r"(?:[A-Z]+_)?PLUGIN_(?:ROOT|DATA(?:_DIR)?)"
 # The name, and whether braces surround it and a fallback follows.
-_VARIABLE = re.compile(r"\$(\{)?((?:[A-Z]+_)?PLUGIN_(?:ROOT|DATA(?:_DIR)?))\b(:?[-=+])?")
+_VARIABLE = re.compile(rf"\$(\{{)?({_NAME})\b(:?[-=+])?")
+_PATH_START = re.compile(rf'\$\{{?({_NAME})\}}?"?/')
 _ROOTED_PATH = re.compile(r"\$\{CLAUDE_PLUGIN_ROOT\}/([\w./-]*\w)")
 _PROJECT_VARIABLE = re.compile(r"\$\{?CLAUDE_PROJECT_DIR\b(?!:?-)")
 
@@ -54,7 +56,10 @@ def _unset(line: str, known: Collection[str]) -> str | None:
     uses = _VARIABLE.findall(line)
     if re.search(r"PLUGIN_\w+=|-[nz] ", line) or any(fallback for _, _, fallback in uses):
         return None
-    return next((name for _, name, _ in uses if name not in known), None)
+    names = [name for _, name, _ in uses]
+    if any(name in known for name in names):  # the others may only be tried, to tell hosts apart
+        names = _PATH_START.findall(line)
+    return next((name for name in names if name not in known), None)
 
 
 def in_server(server: Server, format: str, traits: Traits) -> Iterator[Diagnostic]:
@@ -70,7 +75,7 @@ def in_server(server: Server, format: str, traits: Traits) -> Iterator[Diagnosti
         ("cwd",): server.cwd or "",
     }
     for steps, text in values.items():
-        if in_shell and steps[0] == "args" and " " in text:
+        if in_shell and steps[0] == "args" and (" " in text or server.argv[1:3] == ("-c", text)):
             name = _unset(text, exported)
         else:
             name = _left_as_written(text, known, fills_defaults=traits.format == Format.CLAUDE)
@@ -85,7 +90,8 @@ def in_server(server: Server, format: str, traits: Traits) -> Iterator[Diagnosti
 
 def _left_as_written(text: str, known: Collection[str], *, fills_defaults: bool) -> str | None:
     for brace, name, fallback in _VARIABLE.findall(text):
-        if not (brace and (fills_defaults if fallback else name in known)):
+        is_own = any(f"{word} {name}" in text for word in ("const", "let", "var"))  # inline code's
+        if not is_own and not (brace and (fills_defaults if fallback else name in known)):
             return str(name)
     return None
 

@@ -14,7 +14,7 @@ UNEXPANDED, UNQUOTED, RELATIVE = ["unexpanded-variable"], ["unquoted-variable"],
 
 class Files:
     def entry(self, path):
-        exists = path in ("run.sh", "plain.sh", "dos.sh", "dos.js", "lib/s.js", "link.sh")
+        exists = path in ("run.sh", "plain.sh", "dos.sh", "dos.js", "lib", "lib/s.js", "link.sh")
         kind = Kind.FILE if exists else Kind.MISSING
         return file(path, kind, executable=path != "plain.sh", linked=path == "link.sh")
 
@@ -51,6 +51,14 @@ COMMAND_LINES = {
     '"${PLUGIN_ROOT:-$CLAUDE_PLUGIN_ROOT}/run.sh"': [],
     "./run.sh": RELATIVE,
     "./scripts/of-the-project.sh": [],
+    f'"{ROOT}/run.sh" && node "{ROOT}/dist/built.js"': [],
+    f'"{ROOT}/run.sh" && node "{ROOT}/lib/gone.js"': MISSING,
+    f'"{ROOT}/run.sh" # then; "{ROOT}/gone.sh"': [],
+    f'cd "{ROOT}" && node -r tool/register.js lib/s.js': [],
+    f'cd "{ROOT}" && node -r tool/register.js lib/gone.js': MISSING,
+    f"[[ -x {ROOT}/run.sh ]] && echo ready": [],
+    f'test "$CURSOR_PLUGIN_ROOT" && exit; "{ROOT}/run.sh"': [],
+    f'"{ROOT}/run.sh" "$PLUGIN_DATA"/log': UNEXPANDED,
     '"unclosed': [],
 }
 
@@ -86,6 +94,10 @@ def test_hooks_by_host(host, hook, codes):
         ("claude", "claude", ["node", "${PLUGIN_ROOT}/lib/s.js"], None, UNEXPANDED),
         ("claude", "claude", ["node", "$CLAUDE_PLUGIN_ROOT/lib/s.js"], None, UNEXPANDED),
         ("claude", "claude", ["sh", "-c", 'node "$CLAUDE_PLUGIN_ROOT/lib/s.js"'], None, []),
+        ("claude", "claude", ["sh", "-c", "$CLAUDE_PLUGIN_ROOT/run.sh"], None, []),
+        ("claude", "claude", ["sh", "$CLAUDE_PLUGIN_ROOT/run.sh"], None, UNEXPANDED),
+        ("claude", "claude", ["node", "-e", "const PLUGIN_ROOT=f();g(`${PLUGIN_ROOT}`)"], None, []),
+        ("claude", "claude", ["docker", "run", "image", "lib/s.js"], None, []),
         ("claude", "claude", ["node", "./lib/s.js"], ".", RELATIVE),
         ("claude", "claude", ["tool", "--config", "lib/s.js"], None, RELATIVE),
         ("claude", "claude", ["uv", "--directory", ROOT, "run", "lib/s.js"], None, []),
