@@ -35,7 +35,7 @@ class GitProjectFiles:
         root = place.scope.root
         real = {path: os.path.relpath(os.path.realpath(path), root) for path in paths}
         folders = sorted({os.path.dirname(path) or "." for path in real.values()})
-        listed = self._git(root, "ls-files", "-z", "--", *folders).split("\0") if paths else []
+        listed = set(self._git(root, "ls-files", "-z", "--", *folders).split("\0") if paths else ())
         return [path for path in paths if real[path] in listed]
 
     def exclude(self, place: Place, paths: Sequence[str]) -> None:

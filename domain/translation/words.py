@@ -94,7 +94,11 @@ def with_quoted_paths(command: str) -> str:
     """
     if _NESTS_QUOTES.search(command):
         return command
-    return _QUOTED_OR_PATH.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], command)
+
+    def quoted(found: re.Match[str]) -> str:
+        return _quoted(Variable(found[1].strip("${}"))) if found[1] else found[0]
+
+    return _QUOTED_OR_PATH.sub(quoted, command)
 
 
 def _braced(variable: Variable) -> str:

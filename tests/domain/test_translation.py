@@ -22,7 +22,7 @@ def entry(format, context, **fields):
 
 
 QUOTING = {
-    "bare": ("${CLAUDE_PLUGIN_ROOT}/x a", '"${CLAUDE_PLUGIN_ROOT}"/x a'),
+    "bare": ("${CLAUDE_PLUGIN_ROOT}/x a", '"$CLAUDE_PLUGIN_ROOT"/x a'),
     "without braces": ("sh $PLUGIN_ROOT/x", 'sh "$PLUGIN_ROOT"/x'),
     "quoted already": ('"${CLAUDE_PLUGIN_ROOT}/x"', None),
     "in single quotes": ("'${CLAUDE_PLUGIN_ROOT}/x'", None),

@@ -1,6 +1,7 @@
 """A deployed plugin works in the real hosts, with what was approved and nothing else."""
 
 import json
+import socket
 import tomllib
 
 import pytest
@@ -119,10 +120,7 @@ def test_a_native_argv_stays_text(plugbay, host, model, install):
     ping(host, "notes")
     assert (plugbay.home / "argv").read_text().splitlines() == ["notes", *words]
     assert model.saw("MUSE_PLUGIN_ID")
-    assert model.saw("pong")
-    assert 'it\'s\\", \\"$HOME\\", \\"${CLAUDE_PLUGIN_ROOT}' in json.dumps(model.requests).replace(
-        "\\\\\\", "\\"
-    )
+    assert model.saw(" | ".join(["pong", *words]))
 
 
 SERVED = {
@@ -275,7 +273,12 @@ def test_when_binds_a_hook_in_the_hosts_environment(plugbay, host, install):
 
 def test_deploying_contacts_no_server(plugbay, host, model, install):
     posts = []
-    model.verify_request = lambda request, address: posts.append(request.recv(4096, 2)) or True
+
+    def peek(request, address):
+        posts.append(request.recv(4096, socket.MSG_PEEK))
+        return True
+
+    model.verify_request = peek
     entry = {"type": "http", "url": f"{model.url}/mcp", "headers": {"X-Team": "a"}}
     install({CLAUDE: {"name": "notes"}, ".mcp.json": {"api": entry}}, host)
     assert states(plugbay.ok("deploy", host.name, "--json")) == {"mcp": "loaded"}

@@ -9,7 +9,7 @@ SERVER = """\
 import json, os, sys
 
 tool = {"name": "ping", "inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": True}}
-said = json.dumps(["pong", *sys.argv[1:], os.path.basename(os.getcwd()), os.environ.get("GIVEN")])
+said = " | ".join(["pong", *sys.argv[1:], os.environ.get("GIVEN", "")])
 results = {
     "initialize": {
         "protocolVersion": "2025-06-18",
