@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.memory import Store
+
+
+@pytest.fixture
+def store():
+    return Store()

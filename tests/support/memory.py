@@ -1,0 +1,142 @@
+"""The store's services over in-memory ports, which log what they do in order."""
+
+from contextlib import contextmanager
+from copy import deepcopy
+
+from plugbay.application.collect import Collector
+from plugbay.application.install import Installer, Order
+from plugbay.application.inventory import Inventory
+from plugbay.application.lifecycle import Lifecycle
+from plugbay.application.prepare import Candidate
+from plugbay.application.review import Reviewer
+from plugbay.domain.assessment import Assessment
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.installs import Profile, Revision
+from plugbay.domain.review import reviews_of
+from plugbay.domain.reviewable import of_hook
+from plugbay.domain.scopes import Scope
+from plugbay.domain.sources import Folder
+from plugbay.domain.trees import Copy, Tree, TreeFile
+from tests.support.values import argv_hook
+
+
+def order(plugin="demo", content="old", **terms):
+    """For a plugin of one file."""
+    tree = Tree((TreeFile("run.sh", True, len(content), content),), (), content)
+    profile = Profile(plugin, None, "1", "", "native", "", {}, (), None, {}, ())
+    revision = Revision(tree.digest, Folder(plugin), plugin, None, plugin, ("muse",), profile)
+    return Order(Candidate(revision, Copy("staged", tree), report=None, assessments={}), **terms)
+
+
+def reviews(install):
+    """Of one hook, which has no decision yet."""
+    assessment = Assessment("muse", reviewables=(of_hook(argv_hook()),))
+    return reviews_of(install.id, install.current.tree, [assessment], ())
+
+
+class Records:
+    def __init__(self, log):
+        self._log = log
+        self._depth = 0
+        self._rows = {"installs": {}, "decisions": {}, "copies": {}}
+
+    @contextmanager
+    def transaction(self):
+        before = deepcopy(self._rows)
+        self._depth += 1
+        try:
+            yield
+        except PlugbayError:
+            self._rows = before
+            raise
+        finally:
+            self._depth -= 1
+        if not self._depth:
+            self._log.append("commit")
+
+    def install(self, key):
+        return self._rows["installs"].get(key)
+
+    def save(self, install):
+        self._rows["installs"][install.key] = install
+
+    def forget(self, key):
+        del self._rows["installs"][key]
+
+    def decisions(self, key):
+        return self._rows["decisions"].get(key, ())
+
+    def add_decisions(self, key, made, at):
+        self._rows["decisions"][key] = (*self.decisions(key), *made)
+
+    def copy(self, plugin, tree):
+        return self._rows["copies"].get((plugin, tree))
+
+    def add_copy(self, plugin, copy):
+        self._rows["copies"][plugin, copy.tree.digest] = copy
+
+    def copy_roots(self, plugin):
+        return frozenset(copy.root for copy in self._rows["copies"].values())
+
+    def needed_roots(self, plugin):
+        installs = self._rows["installs"].values()
+        return frozenset(self.copy(each.id, each.current.tree).root for each in installs)
+
+    def forget_unneeded_copies(self, plugin):
+        needed = self.needed_roots(plugin)
+        self._rows["copies"] = {k: c for k, c in self._rows["copies"].items() if c.root in needed}
+
+
+class Copies:
+    def __init__(self, log):
+        self._log = log
+        self._roots = set()
+        self.unwritable = set()
+
+    def root_for(self, plugin, tree, taken):
+        return f"{plugin}/{tree.package_sha256}"
+
+    def place(self, staged, root):
+        if root in self.unwritable:
+            raise PlugbayError("plugin-store-write-failed", "the disk is full")
+        self._roots.add(root)
+        self._log.append(f"place {root}")
+
+    def discard(self, root):
+        self._roots.remove(root)
+        self._log.append(f"discard {root}")
+
+    def exists(self, copy):
+        return copy.root in self._roots
+
+    def roots(self, plugin):
+        return sorted(root for root in self._roots if root.startswith(f"{plugin}/"))
+
+    def edits(self, copy):
+        return ()
+
+    def size(self, root):
+        return 1
+
+
+class Store:
+    def __init__(self):
+        self.log = []
+        self.hosts_fail = False
+        self.records, self.copies = Records(self.log), Copies(self.log)
+        ports, after = (self.records, self.copies), (self._reconcile, lambda: "now")
+        inventory = Inventory(*ports, Scope("/project"))
+        self.installer = Installer(inventory, *ports, *after)
+        self.lifecycle = Lifecycle(inventory, *ports, Collector(*ports, snapshots=None), *after)
+        self.reviewer = Reviewer(inventory, None, self.records, *after)
+
+    def having(self, *arguments):
+        """Install something as a test's starting point, and clear the log."""
+        [done] = self.installer.install([order(*arguments)])
+        self.log.clear()
+        return done.install
+
+    def _reconcile(self, changed):
+        self.log.append(" ".join(["reconcile", *(key.plugin for key in changed)]))
+        if self.hosts_fail:
+            raise PlugbayError("withdrawal-failed", "a hook still runs")
