@@ -15,7 +15,6 @@ class ReviewKind(StrEnum):
     MCP_SERVER = "mcp_server"
     AGENT_DEFINITION = "agent_definition"
     INVOCATION_PREAPPROVAL = "invocation_preapproval"
-    # Only hosts other than Muse have these.
     INLINE_SHELL = "inline_shell"
     LSP_SERVER = "lsp_server"
     MONITOR = "monitor"
@@ -24,6 +23,15 @@ class ReviewKind(StrEnum):
     SETTINGS = "settings"
     INSTALL_SCRIPT = "install_script"
     WIDENING = "widening"  # the host cannot keep a restriction that the author set
+
+
+MUSE_KINDS = (
+    ReviewKind.HOOK,
+    ReviewKind.REMINDER,
+    ReviewKind.MCP_SERVER,
+    ReviewKind.AGENT_DEFINITION,
+    ReviewKind.INVOCATION_PREAPPROVAL,
+)
 
 
 @dataclass(frozen=True, slots=True)

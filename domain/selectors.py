@@ -6,16 +6,18 @@ from typing import Self
 
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.review import Review
-from plugbay.domain.reviewable import ReviewKind
+from plugbay.domain.reviewable import MUSE_KINDS, ReviewKind
 from plugbay.domain.suggest import did_you_mean
 
 
 class UnknownKind(PlugbayError):
     def __init__(self, kind: str) -> None:
-        expected = ", ".join(f"`{known}`" for known in ReviewKind)
+        expected = ", ".join(f"`{known}`" for known in MUSE_KINDS)
+        others = ", ".join(f"`{known}`" for known in ReviewKind if known not in MUSE_KINDS)
         super().__init__(
             "runtime-capability-kind-unknown",
             f"unknown runtime capability kind `{kind}`; expected one of {expected}",
+            hint=f"Other hosts add {others}.",
             verbatim=True,
         )
 

@@ -31,7 +31,10 @@ def test_selecting_and_deciding(plugbay):
 def test_an_unknown_kind_has_no_envelope(plugbay):
     result = plugbay("plugins", "approve", "demo:skill:greet", "--json")
     assert (result.code, result.out) == (1, "")
-    assert result.err.startswith("unknown runtime capability kind `skill`; expected one of `hook`")
+    assert result.err == (
+        "unknown runtime capability kind `skill`; expected one of `hook`, `reminder`, "
+        "`mcp_server`, `agent_definition`, `invocation_preapproval`\n"
+    )
 
 
 def test_nothing_to_review(plugbay):
