@@ -3,9 +3,10 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 CHUNK = 64 * 1024
 
@@ -30,18 +31,24 @@ def is_executable(status: os.stat_result) -> bool:
 
 def create(path: str, chunks: Iterable[bytes], *, executable: bool) -> None:
     """Write a new file. It never replaces one, nor writes through a link."""
-    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-    with open(os.open(path, flags, 0o755 if executable else 0o644), "wb") as file:
+    with _created(path, 0o755 if executable else 0o644) as file:
         file.writelines(chunks)
 
 
 def replace_file(path: Path, content: bytes) -> None:
     """Write a whole file in one step, keeping its mode. A link there is replaced, not followed."""
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    draft = path.with_name(f".plugbay-{os.urandom(4).hex()}")
+    mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
     try:
-        create(str(draft), [content], executable=False)
-        with suppress(FileNotFoundError):
-            draft.chmod(stat.S_IMODE(path.stat().st_mode))
+        # The file may hold secrets, so its draft is never open to more people than it is.
+        with _created(str(draft), 0o644 if mode is None else 0o600) as file:
+            file.write(content)
+        if mode is not None:
+            draft.chmod(mode)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _created(path: str, mode: int) -> BinaryIO:
+    return open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb")

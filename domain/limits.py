@@ -17,6 +17,7 @@ PARSED_FILE_BYTES = 1 * MIB
 PARSED_PACKAGE_BYTES = 32 * MIB
 SCANNED_ENTRIES = 20_000
 PACKAGE_VALUES = 100_000  # in its JSON files and front matter together
+JSON_MARKS = 500_000  # commas and opening brackets, which bound a file's values before parsing
 HOOK_GROUP_BYTES = 4 * KIB  # the event, matcher and description that its handlers share
 FRONT_MATTER_BYTES = 64 * KIB
 FRONT_MATTER_DEPTH = 32
@@ -36,6 +37,7 @@ TREE_ENTRIES = 50_000
 TREE_DEPTH = 64
 TREE_BYTES = 2048 * MIB
 REPOSITORY_ENTRIES = 200_000
+PATH_BYTES = 4 * KIB
 GIT_SECONDS = 300
 CATALOG_BYTES = 16 * MIB
 CATALOG_ENTRIES = 20_000
@@ -61,6 +63,7 @@ SERVER_STDERR_BYTES = 4 * KIB  # the tail that a failure shows
 
 # A project's own files: `plugbay.toml` and `plugbay.lock`
 PROJECT_FILE_BYTES = 2 * MIB
+TOML_KEY_PARTS = 64  # in a host's settings too
 
 # Deploying
 HOST_SECONDS = 300  # for one command or request

@@ -1,7 +1,7 @@
 """The files of a frozen copy, the digest that identifies them, and what a package may hold."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from plugbay.domain import limits
 from plugbay.domain.codes import Code
 from plugbay.domain.errors import PlugbayError
+from plugbay.domain.files import ancestors
 
 
 class TreeFile(NamedTuple):
@@ -167,6 +168,15 @@ class TreeRules:
 
 MUSE_RULES = TreeRules(limits.PACKAGE_ENTRIES, limits.PACKAGE_DEPTH, follows_links=False)
 OPEN_RULES = TreeRules(limits.TREE_ENTRIES, limits.TREE_DEPTH, follows_links=True)
+
+
+def check_layout(files: Set[str]) -> None:
+    """An author's file may lie where another format needs a folder, or the other way round."""
+    if clashes := files & {folder for path in files for folder in ancestors(path)}:
+        raise TreeRefused(
+            f"`{min(clashes)}` would have to be both a file and a folder in the new package",
+            "Rename it in the plugin: the format that is written has its own use for that path.",
+        )
 
 
 def special_file(path: str) -> TreeRefused:

@@ -16,7 +16,6 @@ from plugbay.domain import limits
 from plugbay.domain.files import VCS_NAMES, contained
 
 _EXECUTABLE, _LINK, _SUBMODULE = b"100755", b"120000", b"160000"
-_LONGEST_PATH = 4096
 
 
 class _Item(NamedTuple):
@@ -62,7 +61,7 @@ def _records(stream: IO[bytes]) -> Iterator[bytes]:
     for chunk in iter(partial(stream.read, CHUNK), b""):
         *whole, rest = (rest + chunk).split(b"\0")
         yield from whole
-        if len(rest) > 2 * _LONGEST_PATH:
+        if len(rest) > 2 * limits.PATH_BYTES:
             raise GitFailed("it holds a path that is too long")
 
 
@@ -72,7 +71,7 @@ def _parse(record: bytes) -> _Item:
     path = os.fsdecode(name)
     length = int(size) if size.isdigit() else 0
     too_deep = path.count("/") >= limits.TREE_DEPTH
-    if too_deep or contained(f"./{path}") != path or (mode == _LINK and length > _LONGEST_PATH):
+    if too_deep or contained(f"./{path}") != path or (mode == _LINK and length > limits.PATH_BYTES):
         raise GitFailed(f"its entry `{path}` cannot be written safely")
     return _Item(mode, object_id, length, path)
 

@@ -64,8 +64,8 @@ class DeployedFolders:
         package, profiles = self._scratch.path(), self._scratch.path()
         with writing(self._layout.plugins):
             writers.write_package(translation, copy.root, str(package))
-            for folder in copy.tree.empty_folders:
-                if "/" in folder or folder not in translation.target.locations.values():
+            for folder in translation.room_for(copy.tree.empty_folders):
+                with suppress(FileExistsError, NotADirectoryError):  # a file was written there
                     (package / folder).mkdir(parents=True, exist_ok=True)
             profiles.mkdir()
             for profile in translation.profiles:

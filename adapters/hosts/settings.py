@@ -2,13 +2,12 @@
 
 import json
 import os
-import shutil
-import tomllib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from plugbay.adapters.streams import replace_file
+from plugbay.adapters.toml import parse_toml
 from plugbay.domain import limits
 from plugbay.domain.json_value import Json, JsonObject, as_list
 from plugbay.domain.settings import SettingsUnreadable
@@ -35,7 +34,7 @@ def json_at(path: str) -> JsonObject:
 
 
 def toml_at(path: str) -> JsonObject:
-    return _parsed(path, tomllib.loads)
+    return _parsed(path, parse_toml)
 
 
 def is_toml(path: str) -> bool:
@@ -52,12 +51,7 @@ def save(path: str, text: str) -> None:
     if text_of(path) == text:
         return
     real.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=real.parent) as beside:
-        draft = Path(beside, real.name)
-        draft.write_bytes(text.encode())
-        with suppress(FileNotFoundError):
-            shutil.copymode(real, draft)
-        draft.replace(real)
+    replace_file(real, text.encode())
 
 
 def _parsed(path: str, parse: Callable[[str], Json]) -> JsonObject:

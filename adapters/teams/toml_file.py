@@ -3,7 +3,6 @@
 import os
 import re
 import stat
-import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from plugbay.adapters.streams import opened
+from plugbay.adapters.toml import parse_toml
 from plugbay.domain import limits
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.sources import without_credentials
@@ -88,7 +88,7 @@ class TomlFile:
             line = text.count("\n", 0, marker.start()) + 1
             raise invalid(self.path, line, "it holds a merge-conflict marker", self.on_conflict)
         try:
-            return tomllib.loads(text)
+            return parse_toml(text)
         except RecursionError:
             raise invalid(self.path, None, "it is nested too deeply", None) from None
         except ValueError as error:

@@ -54,7 +54,7 @@ def in_text(document: Document, traits: Traits, files: Files) -> Iterator[Diagno
 def _unset(line: str, known: Collection[str]) -> str | None:
     """A variable that is empty in a shell, unless the line shows that it expects as much."""
     uses = _VARIABLE.findall(line)
-    if re.search(r"PLUGIN_\w+=|-[nz] ", line) or any(fallback for _, _, fallback in uses):
+    if re.search(r"PLUGIN_\w{1,64}=|-[nz] ", line) or any(fallback for _, _, fallback in uses):
         return None
     names = [name for _, name, _ in uses]
     if any(name in known for name in names):  # the others may only be tried, to tell hosts apart

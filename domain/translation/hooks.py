@@ -125,4 +125,4 @@ def _for_renamed_servers(matcher: str, plugin: str) -> str:
     pattern = f"^(?:{matcher})$" if _EXACT_NAMES.fullmatch(matcher) else matcher
     pattern = re.sub(rf"mcp__(?:{prefix.replace('-', '[-_]')})?", f"mcp__(?:{prefix})?", pattern)
     # A `-` inside brackets is a range, or is already spelled as its author wants.
-    return re.sub(r"\\.|\[[^\]]*\]|(-)", lambda found: "[-_]" if found[1] else found[0], pattern)
+    return re.sub(r"\\.|\[[^\]]*|(-)", lambda found: "[-_]" if found[1] else found[0], pattern)

@@ -57,6 +57,11 @@ class Translation:
         lost = (each for each in self.outcomes if each.name is None and not each.awaits)
         return [Loss(each.kind, each.id, each.reason or "") for each in lost]
 
+    def room_for(self, empty_folders: Sequence[str]) -> list[str]:
+        """Those of the author's that may stay. To a host, even an empty one can be a component."""
+        vacant = {*layout.vacant(self.target, self.kept), *layout.NESTED_MANIFESTS}
+        return [each for each in empty_folders if vacant.isdisjoint((each, *ancestors(each)))]
+
 
 def translate(
     selection: Selection,

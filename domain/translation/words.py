@@ -34,7 +34,8 @@ def parse(text: str, only: Collection[str] | None = None) -> Word:
     """Split at `${NAME}` and `${NAME:-default}`. Names outside `only` stay text."""
     parts: list[str | Variable] = []
     position = 0
-    for found in _VARIABLE.finditer(text):
+    # Past the last brace, each `${` would search the rest of the text in vain.
+    for found in _VARIABLE.finditer(text, 0, text.rfind("}") + 1):
         if only is None or found[1] in only:
             variable = PLUGIN_VARIABLES.get(found[1]) or Variable(found[1], found[2])
             parts += [text[position : found.start()], variable]

@@ -15,7 +15,7 @@ def handlers(*entries, **group):
 
 TOO_MANY_VALUES = f"more than {limits.PACKAGE_VALUES} values"
 CASES = {
-    "empty handlers": ({"hooks/hooks.json": handlers(*[{}] * 300_000)}, TOO_MANY_VALUES),
+    "empty handlers": ({"hooks/hooks.json": handlers(*[{}] * 200_000)}, TOO_MANY_VALUES),
     "a large group shared by its handlers": (
         {"hooks/hooks.json": handlers({}, description="x" * 5000)},
         f"at most {limits.HOOK_GROUP_BYTES} bytes",

@@ -17,7 +17,7 @@ from plugbay.application.ports.packages import PackageSource, Unreadable
 from plugbay.domain.components import Fault, Flaw
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.json_value import Json, leaves
-from plugbay.domain.limits import PARSED_FILE_BYTES
+from plugbay.domain.limits import JSON_MARKS, PARSED_FILE_BYTES
 
 _POSITION = re.compile(r"at line (\d+) column (\d+)$")
 _EXPECTED = {
@@ -70,7 +70,10 @@ def read_json(
 ) -> tuple[Json, tuple[Fault, ...]]:
     """`cost` is what each value takes from the package's budget."""
     try:
-        content = from_json(source.text(path, most_bytes), allow_inf_nan=False)
+        text = source.text(path, most_bytes)
+        if sum(map(text.count, ",[{")) > JSON_MARKS:
+            raise Unreadable(f"it holds more than {JSON_MARKS} commas and opening brackets")
+        content = from_json(text, allow_inf_nan=False)
         for leaf in leaves(content):
             spend(source, cost)
             if leaf in (math.inf, -math.inf):  # `1e999`, which could not be written back

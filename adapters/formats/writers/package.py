@@ -12,6 +12,7 @@ from plugbay.domain.json_value import Json, JsonObject
 from plugbay.domain.translation.documents import SKILL_SETTINGS
 from plugbay.domain.translation.hooks import Handler
 from plugbay.domain.translation.translation import Contents, Translation
+from plugbay.domain.trees import check_layout
 
 
 def contents_of(source: PackageSource, paths: Sequence[str]) -> Contents:
@@ -43,7 +44,9 @@ def write_files(
     generated: Mapping[str, bytes], kept: Mapping[str, str], source_root: str, folder: str
 ) -> None:
     """Into a folder that is new or empty. The files under `source_root` must not be links."""
-    for parent in {os.path.dirname(path) for path in (*generated, *kept)}:
+    paths = {*generated, *kept}
+    check_layout(paths)
+    for parent in {os.path.dirname(path) for path in paths}:
         os.makedirs(f"{folder}/{parent}", exist_ok=True)
     for path, content in generated.items():
         create(f"{folder}/{path}", [content], executable=content.startswith(b"#!/"))

@@ -19,7 +19,9 @@ _AGENT = expect.record(_FIELDS)
 _INVOKED = expect.record(_FIELDS | {"shell": or_null(expect.one_of("bash", "powershell"))})
 
 # When YAML fails, it turns tabs into spaces, quotes one-line values with a symbol, and retries.
-_REPAIRABLE = re.compile(r"""\t.*|[A-Za-z_-]+:\s+(?!".*"$|'.*'$)(?=.*(?:[{}\[\]*&#!|>%@`]|: )).*""")
+_REPAIRABLE = re.compile(
+    r"""\t.*|[A-Za-z_-]+:\s++(?!".*"$|'.*'$)(?=.*(?:[{}\[\]*&#!|>%@`]|: )).*"""
+)
 _BLOCK_SCALAR = re.compile(r"^[A-Za-z_-]+:[ \t]+[|>].*\n[ \t]", re.MULTILINE)
 _UNINDENTED_IN_QUOTES = re.compile(r'^[\w-]+:[ \t]+"(?:[^"\\\n]|\\.)*\n+\S', re.MULTILINE)
 _DASHES_IN_QUOTES = re.compile(r"""^[\w-]+:[ \t]+(?:"[^"\n]*|'[^'\n]*)---""", re.MULTILINE)
