@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: env lint test format demo hosts bench peers docs
+.PHONY: env lint test format demo hosts fuzz bench peers docs
 
 $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
@@ -35,6 +35,17 @@ HOSTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
 
 hosts:
 	npm install --prefix .hosts --no-save --no-audit --no-fund --loglevel error $(HOSTS)
+
+# Fuzzes each target, or ONLY those named, for SECONDS. What it learns and finds stays in .fuzz.
+SECONDS ?= 60
+
+fuzz: env
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --group fuzz
+	for target in $(or $(ONLY),$$($(BIN)/python -m tests.fuzz)); do \
+		mkdir -p .fuzz/$$target && \
+		$(BIN)/python -m tests.fuzz $$target -max_total_time=$(SECONDS) -timeout=20 \
+			-artifact_prefix=$(CURDIR)/.fuzz/$$target- $(CURDIR)/.fuzz/$$target || exit; \
+	done
 
 # Times Plugbay, installed from a wheel as users have it, against the peers in .peers.
 bench: env hosts peers

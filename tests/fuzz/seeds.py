@@ -1,0 +1,193 @@
+"""Well-formed files that use most of what their format can say."""
+
+from plugbay.domain.catalogs import CATALOGS
+from tests.support.packages import CLAUDE, CODEX, MCP_SCHEMA, NATIVE, PLUGIN_SCHEMA, native_manifest
+
+ROOT = "${CLAUDE_PLUGIN_ROOT}"
+URL = "https://example.invalid/team/plugins.git"
+COMMIT, DIGEST = "a" * 40, f"sha256:{'0' * 64}"
+ABOUT = {"name": "demo", "version": "1.0.0", "description": "Helps.", "author": {"name": "A"}}
+STDIO = {"command": "sh", "args": [f"{ROOT}/run.sh", "${X:-y}"], "env": {"KEY": "${KEY}"}}
+REMOTE = {"type": "http", "url": "https://example.invalid/mcp", "headers": {"A": "Bearer ${KEY}"}}
+HANDLER = {"type": "command", "command": f'"{ROOT}/run.sh" -x', "timeout": 5, "async": False}
+HOOKS = {
+    "PreToolUse": [{"matcher": "Bash|mcp__api__.*", "hooks": [HANDLER | {"if": "Bash(git *)"}]}],
+    "Stop": [
+        {"hooks": [{"type": "command", "command": "sh", "args": [f"{ROOT}/run.sh"]}]},
+        {"hooks": [{"type": "prompt", "prompt": "Done?"}]},
+        {"hooks": [{"type": "mcp_tool", "server": "api", "tool": "t", "input": {"a": 1}}]},
+    ],
+}
+
+
+def page(name, body="Do it.\n", **head):
+    return {"head": {"name": name, "description": "Helps.", **head}, "body": body}
+
+
+COMMON = {
+    "run.sh": "#!/bin/sh\n",
+    "skills/greet/SKILL.md": page(
+        "greet", f"See {ROOT}/run.sh.\n", metadata={"short-description": "Hi"}, license="MIT"
+    ),
+    "skills/greet/agents/openai.yaml": {"policy": {"allow_implicit_invocation": False}},
+    "commands/sum.md": page("sum", "Sum $ARGUMENTS.\n", **{"argument-hint": "[file]"}),
+}
+FOREIGN = COMMON | {
+    "hooks/hooks.json": {"description": "Guards.", "hooks": HOOKS},
+    ".mcp.json": {"mcpServers": {"api": STDIO, "web": REMOTE}},
+    "agents/scribe.md": page("scribe", tools=["Read"], model="opus", maxTurns=3),
+}
+NATIVE_PACKAGE = COMMON | {
+    NATIVE: native_manifest(
+        fields={"when": {"env": {"MODE": "on"}}},
+        skills=[{"id": "greet", "path": "skills/greet/SKILL.md", "enabledDefault": False}],
+        commands=[{"id": "sum", "path": "commands/sum.md"}],
+        hooks=[
+            {"id": "guard", "event": "PreToolUse", "command": ["sh", "./run.sh", "-x"]}
+            | {"timeoutMs": 1500, "statusMessage": "Wait", "compatibilityName": "Bash"}
+        ],
+        mcpServers=[
+            {"id": "api", "transport": "stdio", "command": ["sh", "./run.sh"]},
+            {"id": "web", "transport": "http", "url": REMOTE["url"]},
+        ],
+        reminders=[{"id": "nag", "path": "commands/sum.md", "decision": {}, "blocking": True}],
+    )
+}
+CLAUDE_PACKAGE = FOREIGN | {CLAUDE: ABOUT}
+CLAUDE_POWERS = COMMON | {
+    CLAUDE: ABOUT
+    | {"skills": ["./more"], "hooks": {"Stop": [{"hooks": [dict(HANDLER)]}]}}
+    | {"commands": {"one": {"content": "!`date`"}, "two": {"source": "./commands/sum.md"}}}
+    | {"userConfig": {"key": {"type": "string", "title": "Key", "description": "A key."}}},
+    "more/run/SKILL.md": page("run", "!`date`\n", hooks=HOOKS, **{"allowed-tools": "Bash(ls)"}),
+    "agents/team/lead.md": page("lead", permissionMode="plan", mcpServers={"api": STDIO}),
+    ".lsp.json": {"go": {"command": "gopls", "extensionToLanguage": {".go": "go"}}},
+    "monitors/monitors.json": [{"name": "m", "command": "date", "description": "Time."}],
+    "settings.json": {"agent": "lead"},
+    "bin/tool": "#!/bin/sh\n",
+}
+CODEX_PACKAGE = FOREIGN | {
+    CODEX: ABOUT
+    | {"skills": "./skills", "hooks": "./hooks/hooks.json", "apps": "./.app.json"}
+    | {"mcpServers": {"api": {"command": "./run.sh", "cwd": ".", "enabled_tools": ["t"]}}}
+    | {"interface": {"displayName": "Demo", "defaultPrompt": ["Go"]}},
+    ".app.json": {"apps": {"mail": {"id": "mail"}}},
+}
+STANDARD_PACKAGE = COMMON | {
+    "plugin.json": {"$schema": PLUGIN_SCHEMA, **ABOUT}
+    | {"extensions": {"com.openai": {"hooks": {"hooks": {"Stop": HOOKS["Stop"][:1]}}}}},
+    "mcp.json": {
+        "$schema": MCP_SCHEMA,
+        "mcpServers": {
+            "api": {"type": "stdio", "command": "./run.sh", "cwd": "${PLUGIN_DATA}", "args": ["a"]},
+            "web": {"type": "streamable-http", "url": REMOTE["url"], "headers": {"A": "b"}},
+        },
+    },
+}
+PACKAGES = [
+    NATIVE_PACKAGE,
+    CLAUDE_PACKAGE,
+    CLAUDE_POWERS,
+    CODEX_PACKAGE,
+    STANDARD_PACKAGE,
+    NATIVE_PACKAGE | CODEX_PACKAGE | CLAUDE_PACKAGE,
+]
+
+ENTRIES = [
+    {"name": "demo", "source": "./demo", "version": "1", "strict": False, "skills": ["./skills"]},
+    {"name": "near", "source": {"source": "local", "path": "./demo"}, "policy": {"a": "b"}},
+    {"name": "far", "source": {"source": "git-subdir", "url": URL, "path": "a", "sha": COMMIT}},
+    {"name": "hub", "source": {"source": "github", "repo": "team/plugins", "ref": "v1"}},
+]
+NATIVE_ENTRY = {
+    "name": "demo",
+    "version": "1.0.0",
+    "install": {"transport": "local-path", "source": "demo"},
+    "integrity": {"digest": DIGEST},
+    "availability": {"status": "available"},
+}
+CATALOG_FILES = [
+    {CATALOGS["native"]: {"schemaVersion": 1, "source": "local", "plugins": [NATIVE_ENTRY]}},
+    {CATALOGS["codex"]: {"name": "team", "plugins": ENTRIES}},
+    {
+        CATALOGS["claude"]: {"name": "team", "owner": {"name": "A"}, "plugins": ENTRIES}
+        | {"metadata": {"pluginRoot": "."}}
+    },
+]
+
+FIXTURE = {
+    "event": "PreToolUse",
+    "stdin": {"tool_name": "Bash", "tool_input": {"command": "git status"}},
+    "matcher_input": "Bash",
+    "cwd": ".",
+}
+ANSWERS = [
+    {"decision": "block", "reason": "No.", "systemMessage": "Hi", "suppressOutput": True},
+    {"continue": False, "stopReason": "Done."},
+    {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "More."}},
+    {
+        "hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": {"a": 1}}
+        | {"permissionDecision": "allow", "permissionDecisionReason": "Fine."}
+    },
+    {
+        "hookSpecificOutput": {"hookEventName": "PermissionRequest"}
+        | {"decision": {"behavior": "deny", "message": "No."}}
+    },
+]
+
+PROJECT = {
+    "hosts": ["claude", "codex"],
+    "plugins": {
+        "demo": {"path": "demo"},
+        "far": {"git": URL, "ref": "v1", "subdir": "a"},
+        "hub": {"marketplace": "team", "entry": "other"},
+    },
+    "marketplaces": {"team": "team/plugins#v1", "near": "./near"},
+}
+PIN = {"version": "1", "digest": DIGEST, "hosts": ["claude"], "runs": ["hook on Stop: true"]}
+LOCK = {
+    "version": 1,
+    "plugins": {
+        "demo": PIN | {"source": {"path": "demo"}, "unsupported": ["codex"]},
+        "hub": PIN
+        | {"source": {"marketplace": "team"}, "catalog": URL, "catalog-commit": COMMIT}
+        | {"origin": {"git": URL, "subdir": "a"}, "commit": COMMIT, "entry-digest": DIGEST},
+    },
+}
+
+SPAWN = {"thread_spawn": {"depth": 1, "agent_nickname": "Ada", "agent_role": "linter"}}
+AUDITED = {
+    "sessions/2026/03/01/rollout-2026-03-01T09-00-00-a.jsonl": [
+        {
+            "type": "session_meta",
+            "payload": {"cwd": "work", "subagent_history_start_ordinal": 1}
+            | {"thread_source": "subagent", "source": {"subagent": SPAWN}},
+        },
+        {"type": "turn_context", "ordinal": 2, "payload": {"model": "small", "effort": "low"}},
+    ],
+    "agents/linter.toml": {"name": "linter", "model": "big", "model_reasoning_effort": "low"},
+    "config.toml": {"agents": {"other": {"config_file": "agents/linter.toml"}}},
+}
+BACKLOG = {
+    "body": "# Work\n- [ ] Tidy {id: tidy} {claimed: bot@2026-03-01T09:00:00+01:00}\n"
+    "- [x] Done {id: done}\n* [ ] Old {claimed: bot@0001-01-01}\n"
+}
+
+OURS = "demo@plugbay"
+HOST_SETTINGS = {
+    ".claude/settings.json": {
+        "enabledPlugins": {OURS: True},
+        "extraKnownMarketplaces": {"plugbay": {"source": {"source": "directory", "path": "m"}}},
+    },
+    ".claude/plugins/known_marketplaces.json": {"plugbay": {"source": {"path": "m"}}},
+    ".claude/plugins/installed_plugins.json": {
+        "plugins": {OURS: [{"scope": "user", "installPath": "copy"}]}
+    },
+    ".codex/config.toml": {
+        "marketplaces": {"plugbay": {"source": "m"}},
+        "plugins": {OURS: {"enabled": True}},
+        "hooks": {"state": {f"{OURS}:hooks/hooks.json:stop:0:0": {"trusted_hash": DIGEST}}},
+        "agents": {"max_threads": 6},
+        "projects": {"work": {"trust_level": "trusted"}},
+    },
+}

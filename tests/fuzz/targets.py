@@ -1,0 +1,200 @@
+"""What the property tests and the fuzzers share. Each takes its choices from a `random.Random`."""
+
+import json
+import subprocess
+import tomllib
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
+
+import yaml
+
+from plugbay.adapters.formats import writers
+from plugbay.adapters.formats.readers import front_matter
+from plugbay.adapters.hosts import json_edit, settings, toml_edit
+from plugbay.adapters.runtime import matchers
+from plugbay.adapters.runtime.fixtures import read_fixture
+from plugbay.adapters.teams.files import TomlTeamFiles
+from plugbay.container.deploy import deploy_services
+from plugbay.container.store import open_store
+from plugbay.domain.audits.backlog import released, stale_claims
+from plugbay.domain.deployments import Place
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.events import NATIVE_EVENTS
+from plugbay.domain.hooks.answers import Finished, interpret
+from plugbay.domain.hooks.matching import BadMatcher
+from plugbay.domain.hosts import DEPLOY_HOSTS, HOST_RULES
+from plugbay.domain.package import Format
+from plugbay.domain.scopes import USER, Scope
+from plugbay.domain.sources import Folder
+from plugbay.domain.translation import words
+from plugbay.domain.translation.documents import Page, file_name
+from tests.fuzz import seeds
+from tests.fuzz.mutation import spoil_tree, spoiled, text
+from tests.support.packages import native_files, write
+from tests.support.values import argv_hook
+
+CHECK_FORMATS = ("text", "json", "sarif", "github", "markdown")
+REFUSALS = ("deploy-nothing-works", "deploy-refused-by-host", "invalid-plugin-package")
+
+
+def checking(random, box):
+    """A package, through every host's rules and the renderers."""
+    root = _package(random, box)
+    _shown(random, box, "check", root, "--format", random.choice(CHECK_FORMATS))
+    _shown(random, box, "plugins", "validate", root, "--host", random.choice(list(HOST_RULES)))
+    _shown(random, box, "skills", "validate", root / "skills/greet")
+
+
+def converting(random, box):
+    root, format = _package(random, box), random.choice(list(Format))
+    _shown(random, box, "convert", root, "--to", format, "--out", box.out / "new")
+
+
+def installing(random, box):
+    """A package, into the store, through review, and into what a host would be given."""
+    root, host = _package(random, box), random.choice([*HOST_RULES, *DEPLOY_HOSTS])
+    if _shown(random, box, "plugins", "install", root, "--host", host).code:
+        return
+    (entry,) = box("plugins", "list", "--json").json["plugins"]
+    plugin = entry["record"]["id"]
+    _shown(random, box, "plugins", random.choice(["inspect", "approve"]), plugin)
+    with box.confined(), open_store() as store:
+        place = Place(random.choice(DEPLOY_HOSTS), USER, str(box.home))
+        try:
+            deploy_services(store).builder()(place, store.inventory().find(plugin))
+        except PlugbayError as error:
+            if error.code not in REFUSALS:
+                raise
+    write(root, {"note.txt": text(random).encode(errors="surrogatepass")})
+    _shown(random, box, "plugins", "diff", plugin)
+
+
+def catalogs(random, box):
+    write(box.work / "demo", native_files())
+    write(box.work, spoiled(random, random.choice(seeds.CATALOG_FILES)))
+    _shown(random, box, "check", "--format", random.choice(CHECK_FORMATS))
+    if not _shown(random, box, "plugins", "marketplace", "add", "team", box.work).code:
+        _shown(random, box, "plugins", "list", "--available")
+
+
+def fixtures(random, box):
+    write(box.work, spoiled(random, {"fixture.json": seeds.FIXTURE}))
+    with suppress(PlugbayError):
+        json.dumps(read_fixture("fixture.json").payload, allow_nan=False)
+    with suppress(BadMatcher):
+        matchers.search(text(random), text(random))
+
+
+def answers(random, box):
+    (stdout,) = spoiled(random, {"answer.json": random.choice(seeds.ANSWERS)}).values()
+    finished = Finished(random.randrange(3), stdout.decode(errors="replace"), text(random))
+    for event in NATIVE_EVENTS:
+        answer = interpret(argv_hook(event=event), finished, strict=bool(random.randrange(2)))
+        json.dumps(asdict(answer), allow_nan=False)
+
+
+def team_files(random, box):
+    """What can be read can be edited and written, and then reads the same."""
+    write(box.work, spoiled(random, {"plugbay.toml": seeds.PROJECT, "plugbay.lock": seeds.LOCK}))
+    files = TomlTeamFiles(Scope(str(box.work)))
+    try:
+        project, lock = files.project(), files.lock()
+    except PlugbayError:
+        return
+    wanted = dict(project.plugins, added=Folder("added"))
+    files.put({"added": wanted["added"]})
+    files.drop(dropped := random.choice(list(wanted)))
+    del wanted[dropped]
+    lock = dict(list(lock.items())[random.randrange(2) :])
+    files.save(lock)
+    again = TomlTeamFiles(Scope(str(box.work)))
+    assert (again.project().plugins, again.lock()) == (wanted, lock)
+
+
+def rollouts(random, box):
+    write(box.home / ".codex", spoiled(random, seeds.AUDITED))
+    with patch("plugbay.adapters.audits.profiles.worktrees_of", return_value=[]):  # it runs git
+        _shown(random, box, "codex-conformance", "2026/03/01")
+
+
+def backlogs(random, box):
+    (data,) = spoiled(random, {"backlog.md": seeds.BACKLOG}).values()
+    before = data.decode(errors="surrogateescape")
+    claims = stale_claims(before, datetime(2027, 1, 1, tzinfo=UTC), timedelta(hours=1)).claims
+    after = released(before, claims)
+    assert after.count("\n") == before.count("\n")
+    assert before.count("{") - after.count("{") == len(claims)
+
+
+def host_settings(random, box):
+    """Our edit changes one value of the user's settings and no other."""
+    write(box.home, spoiled(random, seeds.HOST_SETTINGS))
+    with open_store() as store:
+        for name, host in deploy_services(store).hosts().items():
+            with suppress(PlugbayError):
+                host.state(Place(name, USER, f"{box.home}/.{name}"))
+    with suppress(PlugbayError):
+        path = f"{box.home}/.claude/settings.json"
+        wanted = {**settings.json_at(path), "enabledPlugins": {"new": True}}
+        edited = json_edit.rewritten(settings.text_of(path).strip() or "{}", wanted)
+        assert repr(json.loads(edited.removeprefix("\ufeff"))) == repr(wanted)
+    with suppress(PlugbayError):
+        path = f"{box.home}/.codex/config.toml"
+        before = settings.toml_at(path)
+        toml_edit.set_switches(path, {"new": False})
+        before.setdefault("plugins", {})["new"] = {"enabled": False}
+        assert settings.toml_at(path) == before
+
+
+def shell_words(random, box):
+    """The one target that runs anything: `printf`, whose arguments must come back as they went."""
+    argument, default, value = (_encodable(random).replace("\0", "") for _ in range(3))
+    argv = [("printf",), (r"%s\0",), (argument, words.Variable("UNSET", default))]
+    script = words.unless_set({"MODE": value}) + words.script(
+        [*argv, (words.Variable("MODE"),)], {"OTHER": (argument,)}
+    )
+    environment = {"PATH": "/usr/bin:/bin", "MODE": value}
+    shell = random.choice(["sh", "bash"])
+    done = subprocess.run([shell, "-c", script], env=environment, capture_output=True)
+    assert done.stdout.decode().split("\0") == [argument + default, value, ""], script
+
+
+def written_text(random, box):
+    """In each kind of file that we write, text reads back as the same text."""
+    fields, body = {_encodable(random): _encodable(random)}, _encodable(random)
+    assert json.loads(writers.json_bytes(fields)) == fields
+    assert tomllib.loads(writers.toml_bytes({"key": body}).decode()) == {"key": body}
+    page = writers.markdown_bytes(Page("page.md", fields, body)).decode()
+    split = front_matter.split(page, lambda values: None)
+    assert (split.metadata, page[split.body_start :]) == (fields, body)
+    assert yaml.safe_load(page.split("---")[1]) == fields  # where Claude Code cuts it
+    (box.out / f"{file_name(text(random))}.md").touch()
+    assert len(list(box.out.iterdir())) == 1
+
+
+def _package(random, box):
+    root = write(box.work / "demo", spoiled(random, random.choice(seeds.PACKAGES)))
+    if random.randrange(3) == 2:
+        spoil_tree(random, root)
+    return root
+
+
+def _shown(random, box, *arguments):
+    """Piped, as JSON, or on a terminal."""
+    mode = random.randrange(3)
+    return box(*arguments, *(["--json"] if mode == 1 else []), terminal=mode == 2)
+
+
+def _encodable(random):
+    return text(random).encode(errors="replace").decode()
+
+
+TARGETS = {
+    target.__name__: target
+    for target in (
+        *(checking, converting, installing, catalogs, fixtures, answers, team_files),
+        *(rollouts, backlogs, host_settings, shell_words, written_text),
+    )
+}
