@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.scopes import PROJECT_FILE, Scope
+from plugbay.domain.store.scopes import PROJECT_FILE, Scope
 
 
 def project_at(folder: str | os.PathLike[str] = ".") -> Scope:

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from plugbay.adapters.events import log
 from plugbay.application.ports.checking import Root
 from plugbay.domain import limits
-from plugbay.domain.agent_plugins import SCHEMA_PREFIX
-from plugbay.domain.catalogs import CATALOGS
 from plugbay.domain.checks.layout import Census
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.files import VCS_NAMES
+from plugbay.domain.hosts.standard import SCHEMA_PREFIX
+from plugbay.domain.marketplaces.catalogs import CATALOGS
 from plugbay.domain.package import CURSOR_MANIFEST, MANIFESTS, Format
 
 _SKIPPED = VCS_NAMES | {"node_modules"}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from plugbay.application.ports.authoring import PackageWriter
 from plugbay.application.ports.packages import PackageReader
 from plugbay.application.ports.store import Trees
-from plugbay.application.prepare import Preparer
+from plugbay.application.store.prepare import Preparer
 from plugbay.domain.conversion import READERS, convert
 from plugbay.domain.conversion.account import Account, account_of
 from plugbay.domain.conversion.draft import Draft
@@ -15,7 +15,7 @@ from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import host_named
 from plugbay.domain.package import Format
 from plugbay.domain.scaffold import scaffold
-from plugbay.domain.trees import OPEN_RULES, listed
+from plugbay.domain.store.trees import OPEN_RULES, listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,6 @@ from functools import cache
 from plugbay.application.ports.catalogs import CatalogFormat
 from plugbay.application.ports.checking import LocatorFactory, Root, Search, Spread
 from plugbay.application.ports.packages import PackageReader, PackageSource, Unreadable
-from plugbay.domain.catalogs import CATALOGS, Catalog, CatalogEntry
 from plugbay.domain.checks import catalogs
 from plugbay.domain.checks.layout import Census
 from plugbay.domain.checks.package import PackageCheck
@@ -24,8 +23,9 @@ from plugbay.domain.checks.traits import TRAITS, intended_hosts
 from plugbay.domain.codes import Code
 from plugbay.domain.diagnostics import Diagnostic
 from plugbay.domain.hosts import HOST_RULES, host_named
+from plugbay.domain.marketplaces.catalogs import CATALOGS, Catalog, CatalogEntry
 from plugbay.domain.sources import Folder
-from plugbay.domain.trees import TreeRefused
+from plugbay.domain.store.trees import TreeRefused
 
 
 @dataclass(frozen=True, slots=True)

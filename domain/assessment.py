@@ -6,7 +6,7 @@ from enum import StrEnum
 from plugbay.domain.components import Document, Extra, Hook, Server
 from plugbay.domain.diagnostics import Diagnostic, first_error
 from plugbay.domain.package import Plugin
-from plugbay.domain.reviewable import Reviewable
+from plugbay.domain.review.reviewable import Reviewable
 
 
 class Summary(StrEnum):

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from plugbay.domain import agent_plugins
 from plugbay.domain.codes import Code
 from plugbay.domain.errors import PlugbayError
+from plugbay.domain.hosts import standard
 from plugbay.domain.json_value import JsonObject
 from plugbay.domain.package import MANIFESTS, Format
 
@@ -44,7 +44,7 @@ echo "Explain changes in plain words."
 
 
 def scaffold(name: str, formats: Collection[Format]) -> dict[str, JsonObject | str]:
-    if not agent_plugins.is_name(name) or "." in name:
+    if not standard.is_name(name) or "." in name:
         raise PlugbayError(
             Code.INVALID_PLUGIN_ID,
             f"`{name}` is not a name that every agent accepts",
@@ -60,7 +60,7 @@ def scaffold(name: str, formats: Collection[Format]) -> dict[str, JsonObject | s
         Format.CLAUDE: published,
         Format.CODEX: {**published, "skills": "./skills/"},
         Format.AGENT_PLUGINS: {
-            "$schema": agent_plugins.PLUGIN_SCHEMA,
+            "$schema": standard.PLUGIN_SCHEMA,
             **published,
             # The standard has no hooks. Codex takes them through its extension.
             "extensions": {"com.openai": {"hooks": f"./{_HOOKS}"}},

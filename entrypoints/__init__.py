@@ -23,12 +23,12 @@ if TYPE_CHECKING:
     from plugbay.domain.errors import PlugbayError as PlugbayError
     from plugbay.domain.hooks.decision import Decision as Decision
     from plugbay.domain.hooks.decision import Permission as Permission
-    from plugbay.domain.launch import Endpoint as Endpoint
-    from plugbay.domain.launch import Launch as Launch
-    from plugbay.domain.launch import ServerSpec as ServerSpec
-    from plugbay.domain.prompts import Command as Command
-    from plugbay.domain.prompts import Skill as Skill
-    from plugbay.domain.review import Review as Review
+    from plugbay.domain.review.decisions import Review as Review
+    from plugbay.domain.runtime.launch import Endpoint as Endpoint
+    from plugbay.domain.runtime.launch import Launch as Launch
+    from plugbay.domain.runtime.launch import ServerSpec as ServerSpec
+    from plugbay.domain.runtime.prompts import Command as Command
+    from plugbay.domain.runtime.prompts import Skill as Skill
 else:
     _EXPORTS = {
         "api.packages": ("check", "validate"),
@@ -40,9 +40,9 @@ else:
         "domain.diagnostics": ("Diagnostic", "Severity"),
         "domain.errors": ("PlugbayError",),
         "domain.hooks.decision": ("Decision", "Permission"),
-        "domain.launch": ("Endpoint", "Launch", "ServerSpec"),
-        "domain.prompts": ("Command", "Skill"),
-        "domain.review": ("Review",),
+        "domain.runtime.launch": ("Endpoint", "Launch", "ServerSpec"),
+        "domain.runtime.prompts": ("Command", "Skill"),
+        "domain.review.decisions": ("Review",),
     }
     _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from plugbay.adapters.catalogs import foreign
 from plugbay.adapters.catalogs.common import read_catalog
 from plugbay.application.ports.packages import PackageSource
-from plugbay.domain.catalogs import Catalog, CatalogEntry
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.json_value import JsonObject, as_object, as_text
+from plugbay.domain.marketplaces.catalogs import Catalog, CatalogEntry
 from plugbay.domain.package import Format
 from plugbay.domain.sources import Folder
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from plugbay.adapters.catalogs import foreign
 from plugbay.adapters.catalogs.common import read_catalog
 from plugbay.application.ports.packages import PackageSource
-from plugbay.domain.catalogs import Availability, Catalog, CatalogEntry
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.json_value import JsonObject, as_object
+from plugbay.domain.marketplaces.catalogs import Availability, Catalog, CatalogEntry
 from plugbay.domain.package import Format
 
 

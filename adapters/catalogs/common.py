@@ -6,10 +6,10 @@ from dataclasses import replace
 from plugbay.adapters.formats.readers.shapes import read_json, wrong_shape
 from plugbay.application.ports.packages import PackageSource
 from plugbay.domain import limits
-from plugbay.domain.catalogs import Catalog, CatalogEntry
 from plugbay.domain.components import Fault, Flaw
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.json_value import JsonObject, as_object
+from plugbay.domain.marketplaces.catalogs import Catalog, CatalogEntry
 
 EntryReader = Callable[[JsonObject, Origin, JsonObject], CatalogEntry]
 

@@ -5,10 +5,10 @@ import re
 
 from plugbay.adapters.catalogs.common import fault, undeclared
 from plugbay.adapters.formats.readers import Shape, fit
-from plugbay.domain.catalogs import CatalogEntry
 from plugbay.domain.components import Fault
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.json_value import Json, JsonObject, as_text
+from plugbay.domain.marketplaces.catalogs import CatalogEntry
 from plugbay.domain.sources import Folder, InvalidSource, Repository, repository
 
 _COMMIT = re.compile(r"[0-9a-fA-F]{40}")

@@ -7,10 +7,10 @@ from dataclasses import replace
 from plugbay.adapters.catalogs.common import fault, read_catalog, undeclared
 from plugbay.adapters.formats.readers import Shape, fit
 from plugbay.application.ports.packages import PackageSource
-from plugbay.domain.catalogs import Availability, Catalog, CatalogEntry
 from plugbay.domain.components import Fault
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.json_value import JsonObject, canonical
+from plugbay.domain.marketplaces.catalogs import Availability, Catalog, CatalogEntry
 from plugbay.domain.package import Format
 from plugbay.domain.sources import Folder
 

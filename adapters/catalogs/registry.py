@@ -6,7 +6,7 @@ from importlib import import_module
 
 from plugbay.application.ports.catalogs import CatalogFormat
 from plugbay.application.ports.packages import PackageSource
-from plugbay.domain.catalogs import CATALOGS, Catalog
+from plugbay.domain.marketplaces.catalogs import CATALOGS, Catalog
 
 
 def _read(module: str, source: PackageSource, path: str) -> Catalog:

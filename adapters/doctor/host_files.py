@@ -8,8 +8,8 @@ from pathlib import Path
 
 from plugbay.adapters.hosts.settings import document_at
 from plugbay.adapters.hosts.views import folders_in, repository_around
-from plugbay.domain.deployments import Place
-from plugbay.domain.settings import SettingsFile, SettingsUnreadable
+from plugbay.domain.deploy.deployments import Place
+from plugbay.domain.deploy.settings import SettingsFile, SettingsUnreadable
 
 _OF_USER = {"claude": ("settings.json",), "codex": ("config.toml", "hooks.json")}
 _OF_PROJECT = _OF_USER | {"claude": ("settings.json", "settings.local.json")}

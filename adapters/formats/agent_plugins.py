@@ -5,8 +5,8 @@ from dataclasses import replace
 from plugbay.adapters.formats import readers
 from plugbay.adapters.formats.foreign import Published
 from plugbay.application.ports.packages import PackageSource
-from plugbay.domain.agent_plugins import CODEX_EXTENSION, SCHEMA_PREFIX
 from plugbay.domain.components import Components, Hook, Source
+from plugbay.domain.hosts.standard import CODEX_EXTENSION, SCHEMA_PREFIX
 from plugbay.domain.json_value import as_text
 from plugbay.domain.package import MANIFESTS, Format, Plugin
 

@@ -13,7 +13,7 @@ from plugbay.adapters.hosts.settings import Additions, toml_at
 from plugbay.adapters.hosts.toml_edit import form_kept, set_switches
 from plugbay.adapters.hosts.views import CodexView, member
 from plugbay.application.ports.hosts import Changes, Seen
-from plugbay.domain.deployments import Build, HostState, Place, user_id_of
+from plugbay.domain.deploy.deployments import Build, HostState, Place, user_id_of
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.json_value import Json, JsonObject, as_list, as_object
 

@@ -15,8 +15,8 @@ from plugbay.adapters.store.layout import Layout, writing
 from plugbay.adapters.store.scratch import Scratch
 from plugbay.application.ports.hosts import Staged
 from plugbay.application.ports.store import Copies, Trees
-from plugbay.domain.deployments import Build, Deployment, Drift, Place
-from plugbay.domain.trees import OPEN_RULES, Copy, changed_while_read
+from plugbay.domain.deploy.deployments import Build, Deployment, Drift, Place
+from plugbay.domain.store.trees import OPEN_RULES, Copy, changed_while_read
 
 if TYPE_CHECKING:
     from plugbay.application.ports.packages import PackageSource

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from plugbay.adapters.hosts.settings import json_at, save
 from plugbay.adapters.store.layout import Layout
-from plugbay.domain.deployments import Place
+from plugbay.domain.deploy.deployments import Place
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.json_value import as_list, as_object
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from plugbay.adapters.git.program import GitFailed, GitProgram
 from plugbay.adapters.hosts.settings import save, text_of
-from plugbay.domain.deployments import Place
+from plugbay.domain.deploy.deployments import Place
 from plugbay.domain.errors import PlugbayError
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from plugbay.adapters.streams import replace_file
 from plugbay.adapters.toml import parse_toml
 from plugbay.domain import limits
+from plugbay.domain.deploy.settings import SettingsUnreadable
 from plugbay.domain.json_value import Json, JsonObject, as_list
-from plugbay.domain.settings import SettingsUnreadable
 
 _BOM = "\ufeff"
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from plugbay.adapters.hosts.settings import save, text_of, toml_at
+from plugbay.domain.deploy.settings import SettingsUnreadable
 from plugbay.domain.json_value import Json, JsonObject, as_object
-from plugbay.domain.settings import SettingsUnreadable
 
 
 def set_switches(path: str, switches: Mapping[str, bool | None]) -> None:

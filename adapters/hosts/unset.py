@@ -6,8 +6,14 @@ from typing import Any
 
 from plugbay.adapters.hosts.json_edit import rewritten
 from plugbay.adapters.hosts.settings import document_at, is_toml, save, text_of
+from plugbay.domain.deploy.settings import (
+    Key,
+    SettingsUnreadable,
+    holds,
+    in_deleting_order,
+    value_at,
+)
 from plugbay.domain.json_value import Json
-from plugbay.domain.settings import Key, SettingsUnreadable, holds, in_deleting_order, value_at
 
 
 def unset(path: str, keys: Sequence[Key]) -> dict[Key, Json]:

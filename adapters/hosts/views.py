@@ -7,7 +7,7 @@ from pathlib import Path
 
 from plugbay.adapters.hosts.marketplace import MarketplaceFolders
 from plugbay.adapters.hosts.settings import json_at, toml_at
-from plugbay.domain.deployments import HostState, Place, Trust
+from plugbay.domain.deploy.deployments import HostState, Place, Trust
 from plugbay.domain.json_value import Json, JsonObject, as_list, as_object, as_text
 
 

@@ -19,7 +19,7 @@ from plugbay.adapters.runtime.processes import kept
 from plugbay.adapters.streams import chunks_of
 from plugbay.application.ports.runtime import Greeting, NoGreeting, Tool
 from plugbay.domain import limits
-from plugbay.domain.launch import Endpoint, Launch
+from plugbay.domain.runtime.launch import Endpoint, Launch
 
 _DRAIN_SECONDS = 2
 

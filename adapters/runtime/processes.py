@@ -13,7 +13,7 @@ from plugbay.adapters.runtime import keeper
 from plugbay.application.ports.runtime import CannotStart
 from plugbay.domain import limits
 from plugbay.domain.hooks.answers import Cutoff, Finished
-from plugbay.domain.launch import Launch
+from plugbay.domain.runtime.launch import Launch
 
 _CHUNK = 64 * limits.KIB
 _LONGEST_WAIT = 3600  # seconds; `select` refuses a huge time-out

@@ -4,11 +4,11 @@ import json
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from plugbay.domain.deployments import Build, Deployment, HookSlot, Mode, Outcome, Place
-from plugbay.domain.installs import Finding, Install, Pinned, Profile, Revision
-from plugbay.domain.scopes import InstallKey, Scope
+from plugbay.domain.deploy.deployments import Build, Deployment, HookSlot, Mode, Outcome, Place
 from plugbay.domain.sources import Folder, Listing, PluginSource, Repository
-from plugbay.domain.trees import Copy, Tree, TreeFile
+from plugbay.domain.store.installs import Finding, Install, Pinned, Profile, Revision
+from plugbay.domain.store.scopes import InstallKey, Scope
+from plugbay.domain.store.trees import Copy, Tree, TreeFile
 
 
 def encode(value: object) -> str:

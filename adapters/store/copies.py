@@ -12,8 +12,8 @@ from pathlib import Path
 from plugbay.adapters.store.layout import Layout, writing
 from plugbay.adapters.store.scratch import Scratch
 from plugbay.adapters.streams import chunks_of, create, is_executable, opened
-from plugbay.domain.scopes import InstallKey
-from plugbay.domain.trees import Copy, Edit, Tree, TreeFile
+from plugbay.domain.store.scopes import InstallKey
+from plugbay.domain.store.trees import Copy, Edit, Tree, TreeFile
 
 _MODE = "mode changed"
 

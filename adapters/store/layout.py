@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.scopes import Scope
+from plugbay.domain.store.scopes import Scope
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from plugbay.application.ports.packages import PackageSource, Unreadable
 from plugbay.domain.files import Entry, Kind, contained
 from plugbay.domain.limits import PARSED_FILE_BYTES
-from plugbay.domain.trees import Tree
+from plugbay.domain.store.trees import Tree
 
 _ABSENT = "No such file or directory (os error 2)"
 

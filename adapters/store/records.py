@@ -14,13 +14,13 @@ from plugbay.adapters.store.codec import (
     tree_from,
 )
 from plugbay.adapters.store.database import Database
-from plugbay.domain.deployments import Deployment, Place
-from plugbay.domain.installs import STORABLE_ID, Install
-from plugbay.domain.scopes import USER, InstallKey, Scope
-from plugbay.domain.trees import Copy
+from plugbay.domain.deploy.deployments import Deployment, Place
+from plugbay.domain.store.installs import STORABLE_ID, Install
+from plugbay.domain.store.scopes import USER, InstallKey, Scope
+from plugbay.domain.store.trees import Copy
 
 if TYPE_CHECKING:
-    from plugbay.domain.review import Decision
+    from plugbay.domain.review.decisions import Decision
 
 _OF_INSTALL = "plugin = ? AND scope = ?"
 _NEEDED = """(
@@ -82,7 +82,10 @@ class SqliteRecords:
         return rows[0][0] if rows else None
 
     def decisions(self, key: InstallKey) -> Sequence["Decision"]:
-        from plugbay.domain.review import Decision, Verdict  # `list` has no use for the model
+        from plugbay.domain.review.decisions import (  # `list` has no use for the model
+            Decision,
+            Verdict,
+        )
 
         rows = self._db.rows(
             "SELECT tree, fingerprint, kind, capability, verdict FROM decisions "

@@ -11,10 +11,10 @@ from plugbay.adapters.store.codec import encode, location_from
 from plugbay.adapters.store.database import Database
 from plugbay.adapters.store.layout import writing
 from plugbay.adapters.store.scratch import Scratch
-from plugbay.domain.catalogs import Offer, Skipped
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.marketplaces import Marketplace, Shelf
-from plugbay.domain.stand_in import StandIn
+from plugbay.domain.marketplaces.catalogs import Offer, Skipped
+from plugbay.domain.marketplaces.shelves import Marketplace, Shelf
+from plugbay.domain.marketplaces.stand_in import StandIn
 
 _SNAPSHOT, _CHECKOUT = "snapshot.json", "source"
 

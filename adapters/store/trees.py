@@ -16,7 +16,7 @@ from plugbay.adapters.store.scratch import Scratch
 from plugbay.adapters.streams import chunks_of, create, is_executable, opened
 from plugbay.application.ports.packages import PackageSource
 from plugbay.domain.files import VCS_NAMES, join
-from plugbay.domain.trees import (
+from plugbay.domain.store.trees import (
     MUSE_RULES,
     Copy,
     Form,

@@ -12,11 +12,11 @@ from pathlib import Path
 from plugbay.adapters.git.program import GitFailed, GitProgram
 from plugbay.adapters.streams import chunks_of, opened
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.scopes import PROJECT_FILE, Scope
+from plugbay.domain.store.scopes import PROJECT_FILE, Scope
+from plugbay.domain.store.trees import Form, View
 from plugbay.domain.teams.checkout import GitFile, GitSettings
 from plugbay.domain.teams.lock import LOCK_FILE
 from plugbay.domain.teams.project import outside_project, project_folder
-from plugbay.domain.trees import Form, View
 
 _LIST = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
 _MODE_ROW = re.compile(r"(?:\? |\w (\d+) \w+ \d\t)([^\0]*)\0")

@@ -11,7 +11,7 @@ from plugbay.adapters.streams import replace_file
 from plugbay.adapters.teams.lock_file import inline, lock_in, lock_text
 from plugbay.adapters.teams.project_file import project_in
 from plugbay.adapters.teams.toml_file import TomlFile, check_size, read_text
-from plugbay.domain.scopes import PROJECT_FILE, Scope
+from plugbay.domain.store.scopes import PROJECT_FILE, Scope
 from plugbay.domain.teams.lock import LOCK_FILE, Lock
 from plugbay.domain.teams.project import Offered, Project, Request, catalog_text, request_fields
 

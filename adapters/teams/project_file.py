@@ -8,8 +8,8 @@ from plugbay.adapters.teams.toml_file import Table, TomlFile
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import HOST_RULES
 from plugbay.domain.ids import ID_HINT, ID_PATTERN, is_id
-from plugbay.domain.installs import STORABLE_ID
 from plugbay.domain.sources import repository
+from plugbay.domain.store.installs import STORABLE_ID
 from plugbay.domain.suggest import did_you_mean
 from plugbay.domain.teams.project import (
     DEFAULT_HOSTS,

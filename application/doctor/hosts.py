@@ -6,18 +6,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from plugbay.application.inventory import Inventory
+from plugbay.application.deploy.survey import Surveyor
 from plugbay.application.ports.doctor import HostFiles, System
 from plugbay.application.ports.hosts import DeployedFiles, HostView, ProjectFiles
 from plugbay.application.ports.packages import PackageReader, Unreadable
-from plugbay.application.survey import Surveyor
-from plugbay.domain.deployments import Deployment, Place
+from plugbay.application.store.inventory import Inventory
+from plugbay.domain.deploy.deployments import Deployment, Place
+from plugbay.domain.deploy.settings import SettingsFile, SettingsUnreadable
 from plugbay.domain.doctor.commands import handlers, interpreter_of, program_of
 from plugbay.domain.doctor.hooks import DeployedHook, Missing, hooks_in, suspect_copies
 from plugbay.domain.doctor.scenes import Scene, deployed
 from plugbay.domain.hosts import host_named
-from plugbay.domain.scopes import USER
-from plugbay.domain.settings import SettingsFile, SettingsUnreadable
+from plugbay.domain.store.scopes import USER
 
 _HOOKS_FILE = "hooks/hooks.json"
 

@@ -6,22 +6,22 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from plugbay.application.doctor.hosts import HostProbes
-from plugbay.application.inventory import Inventory
 from plugbay.application.ports.doctor import Remotes, System
 from plugbay.application.ports.store import Records
 from plugbay.application.ports.teams import TeamFiles
-from plugbay.application.verify import Verifier
-from plugbay.domain.deploy_report import State, components
-from plugbay.domain.deployments import Deployment
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.verify import Verifier
+from plugbay.domain.deploy.deployments import Deployment
+from plugbay.domain.deploy.results import State, components
 from plugbay.domain.doctor import pins
 from plugbay.domain.doctor.redaction import Identity
 from plugbay.domain.doctor.scenes import Scene, deployed
 from plugbay.domain.doctor.staleness import Locked
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import DEPLOY_HOSTS
-from plugbay.domain.installs import Install, Standing
-from plugbay.domain.scopes import PROJECT_FILE, InstallKey, Scope
 from plugbay.domain.sources import Folder
+from plugbay.domain.store.installs import Install, Standing
+from plugbay.domain.store.scopes import PROJECT_FILE, InstallKey, Scope
 from plugbay.domain.teams.lock import LOCK_FILE
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from plugbay.application.ports.packages import PackageSource
-from plugbay.domain.catalogs import Catalog
+from plugbay.domain.marketplaces.catalogs import Catalog
 
 
 class CatalogFormat(Protocol):

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
-from plugbay.domain.deployments import Place
+from plugbay.domain.deploy.deployments import Place
+from plugbay.domain.deploy.settings import SettingsFile
 from plugbay.domain.doctor.pins import Commit, Reach
 from plugbay.domain.doctor.shadow import Program
-from plugbay.domain.settings import SettingsFile
 
 
 class HostFiles(Protocol):

@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from plugbay.domain.deployments import Build, Deployment, Drift, HostState, Place
+from plugbay.domain.deploy.deployments import Build, Deployment, Drift, HostState, Place
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.trees import Copy
+from plugbay.domain.store.trees import Copy
 
 if TYPE_CHECKING:
     from plugbay.application.ports.packages import PackageSource

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from plugbay.domain.hooks.answers import Finished
-from plugbay.domain.launch import Endpoint, Launch
+from plugbay.domain.runtime.launch import Endpoint, Launch
 
 
 class CannotStart(Exception):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.marketplaces import Marketplace, Shelf
+from plugbay.domain.marketplaces.shelves import Marketplace, Shelf
 from plugbay.domain.sources import Repository
 
 

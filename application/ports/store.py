@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Protocol
 
-from plugbay.domain.deployments import Deployment, Place
-from plugbay.domain.installs import Install
-from plugbay.domain.scopes import InstallKey, Scope
-from plugbay.domain.trees import Copy, Edit, Tree, TreeRules, View
+from plugbay.domain.deploy.deployments import Deployment, Place
+from plugbay.domain.store.installs import Install
+from plugbay.domain.store.scopes import InstallKey, Scope
+from plugbay.domain.store.trees import Copy, Edit, Tree, TreeRules, View
 
 if TYPE_CHECKING:
     from plugbay.application.ports.packages import PackageSource
-    from plugbay.domain.review import Decision
+    from plugbay.domain.review.decisions import Decision
 
 
 class Records(Protocol):

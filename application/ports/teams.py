@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
+from plugbay.domain.store.trees import View
 from plugbay.domain.teams.lock import Lock
 from plugbay.domain.teams.project import Project, Request
-from plugbay.domain.trees import View
 
 
 class TeamFiles(Protocol):

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from plugbay.application.inventory import Inventory
 from plugbay.application.runtime.sites import site_of
-from plugbay.application.verify import Verified, Verifier
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.verify import Verified, Verifier
 from plugbay.domain.components import Document, Hook, Server
-from plugbay.domain.installs import CacheInvalid, UnknownPlugin
-from plugbay.domain.launch import Site
-from plugbay.domain.review import Status
-from plugbay.domain.reviewable import ReviewKind, of_hook, of_server
+from plugbay.domain.review.decisions import Status
+from plugbay.domain.review.reviewable import ReviewKind, of_hook, of_server
+from plugbay.domain.runtime.launch import Site
+from plugbay.domain.store.installs import CacheInvalid, UnknownPlugin
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from plugbay.domain.components import Hook
 from plugbay.domain.hooks.answers import Finished, failure, interpret, timeout_ms
 from plugbay.domain.hooks.decision import Answer
 from plugbay.domain.hooks.matching import BadMatcher, Occurrence, Search, why_skipped
-from plugbay.domain.launch import Site, Surroundings, hook_launch
+from plugbay.domain.runtime.launch import Site, Surroundings, hook_launch
 
 
 @dataclass(frozen=True, slots=True)

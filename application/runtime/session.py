@@ -11,15 +11,16 @@ from typing import TypeVar
 
 from plugbay.application.runtime.active import Active, ActivePlugin
 from plugbay.application.runtime.hooks import HookRun, HookRunner, Skipped
-from plugbay.domain import limits, prompts
+from plugbay.domain import limits
 from plugbay.domain.components import Document
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hooks.decision import Decision, merge
 from plugbay.domain.hooks.known_events import event_named
 from plugbay.domain.hooks.matching import Occurrence
 from plugbay.domain.json_value import JsonObject, as_text
-from plugbay.domain.launch import ServerSpec, Site, Surroundings, server_launch
-from plugbay.domain.prompts import Command, Skill
+from plugbay.domain.runtime import prompts
+from plugbay.domain.runtime.launch import ServerSpec, Site, Surroundings, server_launch
+from plugbay.domain.runtime.prompts import Command, Skill
 from plugbay.domain.suggest import did_you_mean
 
 _INVOCATION = re.compile(r"\s*/?(\S*)\s*(.*)", re.DOTALL)

@@ -1,11 +1,11 @@
 """From a verified install to what a launch needs."""
 
-from plugbay.application.verify import Verified
+from plugbay.application.store.verify import Verified
 from plugbay.domain.assessment import Assessment
 from plugbay.domain.components import items_of
 from plugbay.domain.json_value import as_object, canonical
-from plugbay.domain.launch import Site
 from plugbay.domain.package import Format, Package
+from plugbay.domain.runtime.launch import Site
 
 
 def site_of(verified: Verified, assessment: Assessment) -> Site:

@@ -7,21 +7,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from plugbay.application.inventory import Inventory
 from plugbay.application.ports.runtime import Greeting, GreetServer, NoGreeting
 from plugbay.application.runtime.hooks import HookRun, HookRunner, Skipped
 from plugbay.application.runtime.sites import site_of
-from plugbay.application.verify import Verified, Verifier
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.verify import Verified, Verifier
 from plugbay.domain.assessment import Loadout
 from plugbay.domain.components import Hook, Server
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hooks.matching import Occurrence
 from plugbay.domain.hooks.powers import snake_case
-from plugbay.domain.installs import UnknownPlugin
-from plugbay.domain.launch import ServerSpec, Site, Surroundings, server_launch
-from plugbay.domain.review import Review, Status
-from plugbay.domain.reviewable import Reviewable, ReviewKind, of_hook, of_server
-from plugbay.domain.selectors import Selector
+from plugbay.domain.review.decisions import Review, Status
+from plugbay.domain.review.reviewable import Reviewable, ReviewKind, of_hook, of_server
+from plugbay.domain.review.selectors import Selector
+from plugbay.domain.runtime.launch import ServerSpec, Site, Surroundings, server_launch
+from plugbay.domain.store.installs import UnknownPlugin
 
 HOOK_TEST_FAILED = "plugin-hook-test-failed"
 MCP_TEST_FAILED = "plugin-mcp-test-failed"

@@ -4,12 +4,12 @@ import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from plugbay.application.marketplaces import Marketplaces
 from plugbay.application.ports.sources import Paths
 from plugbay.application.ports.teams import Checkouts
+from plugbay.application.store.marketplaces import Marketplaces
 from plugbay.application.teams.resolve import Resolver
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.marketplaces import UnknownMarketplace
+from plugbay.domain.marketplaces.shelves import UnknownMarketplace
 from plugbay.domain.sources import (
     Folder,
     InvalidSource,

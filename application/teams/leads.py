@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from plugbay.application.ports.teams import Checkouts
-from plugbay.application.shelves import Shelves
-from plugbay.domain.catalogs import Offer
+from plugbay.application.store.shelves import Shelves
 from plugbay.domain.files import contained
 from plugbay.domain.json_value import fingerprint
-from plugbay.domain.marketplaces import Shelf
+from plugbay.domain.marketplaces.catalogs import Offer
+from plugbay.domain.marketplaces.shelves import Shelf
+from plugbay.domain.marketplaces.stand_in import StandIn
 from plugbay.domain.sources import Folder, Listing, Repository
-from plugbay.domain.stand_in import StandIn
 from plugbay.domain.teams.lock import Provenance, held_at
 from plugbay.domain.teams.project import Offered, Request, listing_of
 

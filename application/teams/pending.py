@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from plugbay.application.ports.store import Records
+from plugbay.application.store.verify import Verifier
 from plugbay.application.teams.plan import Step, SyncPlan
-from plugbay.application.verify import Verifier
-from plugbay.domain.review import Review, in_force, last_approved, renewable, reviews_of
-from plugbay.domain.scopes import InstallKey, Scope
-from plugbay.domain.trees import Copy
+from plugbay.domain.review.decisions import Review, in_force, last_approved, renewable, reviews_of
+from plugbay.domain.store.scopes import InstallKey, Scope
+from plugbay.domain.store.trees import Copy
 
 
 @dataclass(frozen=True, slots=True)

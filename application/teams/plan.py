@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from plugbay.application.inventory import Inventory
-from plugbay.application.prepare import Candidate
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.prepare import Candidate
 from plugbay.application.teams.resolve import Resolved, Resolver
 from plugbay.application.teams.survey import Survey
-from plugbay.domain.installs import Install
+from plugbay.domain.store.installs import Install
 from plugbay.domain.teams.drift import Drift, LockOutdated, Reason, left_over, obstacles, untrue
 from plugbay.domain.teams.lock import Lock, Pin
 

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from plugbay.application.fetch import Fetcher
-from plugbay.application.inventory import Inventory
 from plugbay.application.ports.store import Trees
 from plugbay.application.ports.teams import Checkouts
-from plugbay.application.prepare import Candidate, Fetched, Preparer, Refused
+from plugbay.application.store.fetch import Fetcher
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.prepare import Candidate, Fetched, Preparer, Refused
 from plugbay.application.teams.leads import Lead, Leads
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.installs import Pinned
-from plugbay.domain.marketplaces import check_integrity
-from plugbay.domain.review import Status, reviews_of
+from plugbay.domain.marketplaces.shelves import check_integrity
+from plugbay.domain.review.decisions import Status, reviews_of
 from plugbay.domain.sources import Folder, PluginSource, Repository
+from plugbay.domain.store.installs import Pinned
+from plugbay.domain.store.trees import OPEN_RULES, Copy, View
 from plugbay.domain.teams.lock import Pin, Provenance, held_at, runs_of
 from plugbay.domain.teams.project import Offered, Request, about, listing_of
 from plugbay.domain.text import visible
-from plugbay.domain.trees import OPEN_RULES, Copy, View
 
 
 @dataclass(frozen=True, slots=True)

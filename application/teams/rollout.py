@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from plugbay.application.deploy import Deployer
+from plugbay.application.deploy.deployer import Deployer
+from plugbay.application.deploy.steps import Options
 from plugbay.application.ports.hosts import Host
 from plugbay.application.ports.store import Records
-from plugbay.application.steps import Options
 from plugbay.application.teams.plan import SyncPlan
-from plugbay.domain.deploy_report import FAILED, Result, exit_code
+from plugbay.domain.deploy.results import FAILED, Result, exit_code
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.scopes import Scope
+from plugbay.domain.store.scopes import Scope
 from plugbay.domain.teams.rollout import orders_for
 
 

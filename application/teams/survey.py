@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, replace
 
-from plugbay.application.inventory import Inventory
 from plugbay.application.ports.store import Trees
 from plugbay.application.ports.teams import Checkouts, TeamFiles
-from plugbay.application.prepare import Preparer
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.prepare import Preparer
 from plugbay.application.teams.leads import Lead, Leads
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.installs import Install
 from plugbay.domain.sources import Folder
+from plugbay.domain.store.installs import Install
+from plugbay.domain.store.trees import OPEN_RULES
 from plugbay.domain.teams.drift import Drift, lock_drift, machine_drift
 from plugbay.domain.teams.lock import Lock, Pin
 from plugbay.domain.teams.project import Project, is_local, no_project
-from plugbay.domain.trees import OPEN_RULES
 
 
 @dataclass(frozen=True, slots=True)

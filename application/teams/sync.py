@@ -3,20 +3,20 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from plugbay.application.collect import Collector
-from plugbay.application.install import Installed, Installer, Order
+from plugbay.application.deploy.steps import Options
 from plugbay.application.ports.store import Records
 from plugbay.application.ports.teams import TeamFiles
-from plugbay.application.review import Reviewer, Selection
-from plugbay.application.steps import Options
+from plugbay.application.store.collect import Collector
+from plugbay.application.store.install import Installed, Installer, Order
+from plugbay.application.store.review import Reviewer, Selection
+from plugbay.application.store.trust import Workspaces
 from plugbay.application.teams.pending import Pending, PendingReviews
 from plugbay.application.teams.plan import Step, SyncPlan, SyncPlanner
 from plugbay.application.teams.rollout import RolledOut, Rollout
 from plugbay.application.teams.survey import Surveyor
-from plugbay.application.trust import Workspaces
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.review import Verdict
-from plugbay.domain.scopes import Scope
+from plugbay.domain.review.decisions import Verdict
+from plugbay.domain.store.scopes import Scope
 from plugbay.domain.teams.project import not_trusted
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from plugbay.domain.assessment import Summary
-from plugbay.domain.catalogs import Catalog, CatalogEntry, stand_in_manifest
 from plugbay.domain.checks.results import Verdict
 from plugbay.domain.checks.traits import Traits
 from plugbay.domain.codes import Code
@@ -12,6 +11,7 @@ from plugbay.domain.diagnostics import Diagnostic, Origin
 from plugbay.domain.files import contained
 from plugbay.domain.hosts.expect import FILLED, record, text_like
 from plugbay.domain.json_value import as_object, as_text
+from plugbay.domain.marketplaces.catalogs import Catalog, CatalogEntry, stand_in_manifest
 from plugbay.domain.package import Format
 from plugbay.domain.sources import Folder
 

@@ -7,7 +7,7 @@ from plugbay.domain.hosts import DEFAULT_HOST, agent_plugins
 from plugbay.domain.hosts.claude import facts as claude
 from plugbay.domain.hosts.codex import facts as codex
 from plugbay.domain.package import Format, Package
-from plugbay.domain.trees import MUSE_RULES, TreeRules
+from plugbay.domain.store.trees import MUSE_RULES, TreeRules
 
 
 class Traits(NamedTuple):

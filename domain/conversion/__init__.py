@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from plugbay.domain.conversion import to_native, to_standard
 from plugbay.domain.conversion.draft import Conversion, Draft, without_manifests
-from plugbay.domain.deployments import Outcome
+from plugbay.domain.deploy.deployments import Outcome
 from plugbay.domain.hosts import host_named
 from plugbay.domain.package import MANIFESTS, Format, Package, Plugin
-from plugbay.domain.reviewable import ReviewKind
+from plugbay.domain.review.reviewable import ReviewKind
 from plugbay.domain.translation.selection import select
 from plugbay.domain.translation.targets import CLAUDE, CODEX, TARGETS
 from plugbay.domain.translation.translation import Contents, translate

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Self
 
-from plugbay.domain.deployments import Outcome
+from plugbay.domain.deploy.deployments import Outcome
 from plugbay.domain.json_value import JsonObject
 from plugbay.domain.package import Package
 from plugbay.domain.translation.documents import Page

@@ -4,8 +4,8 @@ import re
 
 from plugbay.domain.components import Document, Hook, Server
 from plugbay.domain.conversion.draft import Draft, free, slug
-from plugbay.domain.events import BUILT_IN_TOOLS, NATIVE_EVENTS, TOOL_EVENTS
 from plugbay.domain.files import contained, path_arguments
+from plugbay.domain.hooks.events import BUILT_IN_TOOLS, NATIVE_EVENTS, TOOL_EVENTS
 from plugbay.domain.ids import is_id
 from plugbay.domain.json_value import Json, JsonObject
 from plugbay.domain.package import MANIFESTS, Format

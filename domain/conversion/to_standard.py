@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from plugbay.domain import agent_plugins
 from plugbay.domain.components import Document, Server
 from plugbay.domain.conversion.draft import Draft, free, slug
+from plugbay.domain.hosts import standard
 from plugbay.domain.json_value import NO_FIELDS, Json, JsonObject, as_object
 from plugbay.domain.package import MANIFESTS, Format
 from plugbay.domain.translation import documents, manifests, servers, words
@@ -22,7 +22,7 @@ _VARIABLES: Mapping[Variable, Word] = {ROOT: ("${PLUGIN_ROOT}",), DATA: ("${PLUG
 
 def draft(selection: Selection, contents: Contents) -> Draft:
     id = selection.identity.id
-    context = Context(CODEX, id if agent_plugins.is_name(id) else slug(id), None)
+    context = Context(CODEX, id if standard.is_name(id) else slug(id), None)
     out = Draft.starting_from(selection, contents, _LABEL)
     _skills(selection, context, out)
     for hook in selection.hooks:
@@ -36,7 +36,7 @@ def draft(selection: Selection, contents: Contents) -> Draft:
             out.lose(part.kind, part.item.id, reason)
     out.kept.pop("mcp.json", None)
     if entries:
-        out.files["mcp.json"] = {"$schema": agent_plugins.MCP_SCHEMA, "mcpServers": entries}
+        out.files["mcp.json"] = {"$schema": standard.MCP_SCHEMA, "mcpServers": entries}
     if selection.when:
         out.widened.append("load the plugin whatever `when` says")
     out.files[MANIFESTS[Format.AGENT_PLUGINS]] = _manifest(selection, context)
@@ -47,7 +47,7 @@ def _manifest(selection: Selection, context: Context) -> JsonObject:
     metadata = manifests.metadata_of(selection, context)
     if author := as_object(metadata.get("author")):
         metadata["author"] = {key: author[key] for key in ("name", "email", "url") if key in author}
-    return {"$schema": agent_plugins.PLUGIN_SCHEMA, **metadata}
+    return {"$schema": standard.PLUGIN_SCHEMA, **metadata}
 
 
 def _skills(selection: Selection, context: Context, out: Draft) -> None:

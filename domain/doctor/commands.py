@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, groupby, pairwise
 from typing import NamedTuple
 
+from plugbay.domain.deploy.settings import Key, SettingsFile, members, value_at
 from plugbay.domain.json_value import as_list, as_text
-from plugbay.domain.settings import Key, SettingsFile, members, value_at
 
 _ROOT = re.compile(r"\$\{?(?:CLAUDE_|MUSE_)?PLUGIN_ROOT\}?")
 _IN_PACKAGE = re.compile(rf"""{_ROOT.pattern}["']*(/[^\s"';|&)]+)""")

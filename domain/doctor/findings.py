@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from plugbay.domain.doctor.remedies import Command, one_line
-from plugbay.domain.scopes import Scope
+from plugbay.domain.store.scopes import Scope
 
 _MOST_SHOWN = 5
 

@@ -6,13 +6,13 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from plugbay.domain.deploy.settings import dotted
 from plugbay.domain.doctor import remedies
 from plugbay.domain.doctor.commands import Handler, handlers, scripts_of
 from plugbay.domain.doctor.findings import Fault, fault
 from plugbay.domain.doctor.integrity import drifted
 from plugbay.domain.doctor.remedies import Command
 from plugbay.domain.doctor.scenes import Deployed, Scene, deployed, loaded
-from plugbay.domain.settings import dotted
 
 _OUR_PREAMBLE = re.compile(r"\Aexport [^;]*; ")
 

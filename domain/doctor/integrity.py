@@ -3,14 +3,14 @@
 import shlex
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from plugbay.domain.deployments import Mode
+from plugbay.domain.deploy.deployments import Mode
 from plugbay.domain.doctor import remedies
 from plugbay.domain.doctor.findings import Fault, and_more, fault
 from plugbay.domain.doctor.remedies import Command
 from plugbay.domain.doctor.scenes import Deployed, Scene, deployed
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.installs import Install, Standing
-from plugbay.domain.scopes import InstallKey
+from plugbay.domain.store.installs import Install, Standing
+from plugbay.domain.store.scopes import InstallKey
 
 
 def store(path: str, error: PlugbayError | None) -> Iterator[Fault]:

@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
-from plugbay.domain.deployments import Place
+from plugbay.domain.deploy.deployments import Place
 from plugbay.domain.doctor import remedies
-from plugbay.domain.scopes import InstallKey, Scope
-from plugbay.domain.trees import listed
+from plugbay.domain.store.scopes import InstallKey, Scope
+from plugbay.domain.store.trees import listed
 
 RESTART = "An agent loads plugins only when it starts: after any change, open a new session."
 _MOST_NAMED = 3

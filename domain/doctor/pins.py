@@ -8,9 +8,9 @@ from typing import NamedTuple
 from plugbay.domain.doctor import remedies
 from plugbay.domain.doctor.findings import Finding, Skip, fault
 from plugbay.domain.doctor.remedies import Command
-from plugbay.domain.installs import Install
-from plugbay.domain.scopes import PROJECT_FILE, Scope
 from plugbay.domain.sources import Repository
+from plugbay.domain.store.installs import Install
+from plugbay.domain.store.scopes import PROJECT_FILE, Scope
 from plugbay.domain.teams.lock import LOCK_FILE, Lock
 
 _SHORTEST_COMMIT = 7

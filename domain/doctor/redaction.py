@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from plugbay.domain.deployments import USER_MARKETPLACE
+from plugbay.domain.deploy.deployments import USER_MARKETPLACE
 from plugbay.domain.doctor.findings import Diagnosis
 
 _REST = r"""(?:[^\s`'"]*[^\s`'".,;:)])?"""  # of a word, less the sentence's punctuation

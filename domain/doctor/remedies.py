@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from plugbay.domain.scopes import USER, Scope
-from plugbay.domain.settings import Key, dotted
+from plugbay.domain.deploy.settings import Key, dotted
+from plugbay.domain.store.scopes import USER, Scope
 
 _PLUGBAY = "plugbay"
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from plugbay.domain.deployments import Build, HostState, Mode, Place
+from plugbay.domain.deploy.deployments import Build, HostState, Mode, Place
+from plugbay.domain.deploy.settings import SettingsFile
+from plugbay.domain.deploy.survey import Survey
 from plugbay.domain.doctor import remedies
 from plugbay.domain.doctor.remedies import Command
 from plugbay.domain.json_value import Json, as_object
-from plugbay.domain.settings import SettingsFile
-from plugbay.domain.survey import Survey
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
+from plugbay.domain.deploy.settings import Key, SettingsFile, dotted, holds, value_at
 from plugbay.domain.doctor import remedies
 from plugbay.domain.doctor.findings import Fault, fault
 from plugbay.domain.doctor.scenes import Scene, loaded
 from plugbay.domain.json_value import Json
-from plugbay.domain.settings import Key, SettingsFile, dotted, holds, value_at
 
 _LIMIT = "max_concurrent_threads_per_session"
 _OLD_LIMIT = ("agents", "max_threads")

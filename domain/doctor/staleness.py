@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from plugbay.domain.deployments import Deployment, Mode, user_id_of
+from plugbay.domain.deploy.deployments import Deployment, Mode, user_id_of
+from plugbay.domain.deploy.survey import Survey
 from plugbay.domain.doctor import remedies
 from plugbay.domain.doctor.findings import Fault, fault
 from plugbay.domain.doctor.integrity import drifted
 from plugbay.domain.doctor.remedies import Command
 from plugbay.domain.doctor.scenes import Deployed, Scene, deployed
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.installs import Install
-from plugbay.domain.scopes import Scope
-from plugbay.domain.survey import Survey
+from plugbay.domain.store.installs import Install
+from plugbay.domain.store.scopes import Scope
 from plugbay.domain.teams.drift import Drift
 from plugbay.domain.teams.lock import LOCK_FILE, Lock
 from plugbay.domain.teams.rollout import orders_for

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from plugbay.domain.deployments import USER_MARKETPLACE
+from plugbay.domain.deploy.deployments import USER_MARKETPLACE
+from plugbay.domain.deploy.survey import Survey
 from plugbay.domain.doctor import remedies
 from plugbay.domain.doctor.findings import Fault, and_more, fault
 from plugbay.domain.doctor.integrity import deleted_projects
 from plugbay.domain.doctor.scenes import Deployed, Scene, deployed
-from plugbay.domain.survey import Survey
 
 _OUR_KEY = re.compile(rf"([^:@]+@({USER_MARKETPLACE}(?:-[0-9a-f]{{10}})?)):")
 

@@ -2,13 +2,12 @@
 
 import re
 
-from plugbay.domain import agent_plugins
 from plugbay.domain.assessment import Assessment
 from plugbay.domain.codes import Code
 from plugbay.domain.components import Document, FrontMatter, Server, Source, items_of
 from plugbay.domain.diagnostics import Diagnostic, Origin, Severity
 from plugbay.domain.files import Kind
-from plugbay.domain.hosts import expect
+from plugbay.domain.hosts import expect, standard
 from plugbay.domain.hosts.expect import TEXT, Mismatch, text_like
 from plugbay.domain.hosts.ledger import Ledger, steps_below
 from plugbay.domain.package import Format, Package, Plugin
@@ -59,16 +58,16 @@ class AgentPlugins:
 
 
 def refuse_violations(plugin: Plugin, ledger: Ledger, *, check_extensions: bool = True) -> None:
-    if plugin.fields.get("$schema") != agent_plugins.PLUGIN_SCHEMA:
+    if plugin.fields.get("$schema") != standard.PLUGIN_SCHEMA:
         message = "`$schema` does not name Agent Plugins 1.0.0"
-        hint = f"Use {agent_plugins.PLUGIN_SCHEMA}."
+        hint = f"Use {standard.PLUGIN_SCHEMA}."
         ledger.refuse(Code.UNSUPPORTED_AGENT_SCHEMA, message, plugin.origin.at("$schema"), hint)
         return
-    if plugin.name and not agent_plugins.is_name(plugin.name):
+    if plugin.name and not standard.is_name(plugin.name):
         message = f"`{plugin.name}` is not an Agent Plugins name"
         hint = "Use at most 64 of a-z and 0-9, with single `-` or `.` between them."
         ledger.refuse(Code.INVALID_PLUGIN_ID, message, plugin.origin.at("name"), hint)
-    for fault in agent_plugins.manifest_violations(plugin):
+    for fault in standard.manifest_violations(plugin):
         if check_extensions or fault.key_under(plugin.origin) != "extensions":
             hint = "Correct the value, or remove an optional field."
             ledger.refuse(Code.INVALID_MANIFEST_SCHEMA, fault.message, fault.origin, hint)
@@ -77,8 +76,8 @@ def refuse_violations(plugin: Plugin, ledger: Ledger, *, check_extensions: bool 
 def _warn_of_ignored_fields(plugin: Plugin, ledger: Ledger) -> None:
     for key, value in plugin.fields.items():
         origin = plugin.origin.at(key)
-        if key not in agent_plugins.MANIFEST_FIELDS:
-            hint = did_you_mean(key, agent_plugins.MANIFEST_FIELDS) or "Move it to `extensions`."
+        if key not in standard.MANIFEST_FIELDS:
+            hint = did_you_mean(key, standard.MANIFEST_FIELDS) or "Move it to `extensions`."
             message = f"Agent Plugins 1.0.0 has no manifest field `{key}`"
             ledger.warn(Code.UNSUPPORTED_FIELD, message, origin, hint)
         elif key == "extensions" and not isinstance(value, dict):
@@ -120,14 +119,14 @@ def _skill_mismatch(skill: Document, source: Source[Document]) -> Mismatch | Non
 
 
 def _take_servers(source: Source[Server], ledger: Ledger) -> None:
-    if reason := agent_plugins.mcp_file_violation(source):
+    if reason := standard.mcp_file_violation(source):
         origin = source.faults[0].origin if source.faults else source.origin
         hint = "Correct the file's top level."
         finding = Diagnostic.warning(Code.AGENT_COMPONENT_INVALID, reason, origin, hint)
         ledger.drop_source("mcp", source, finding)
         return
     for server in source.items:
-        if reason := agent_plugins.server_violation(server):
+        if reason := standard.server_violation(server):
             hint = "Correct the server's entry."
             ledger.drop("mcp", server, reason, hint, code=Code.AGENT_MCP_SERVER_SKIPPED)
         else:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
-from plugbay.domain import reviewable
 from plugbay.domain.assessment import Assessment, Declaration, Identity, Loadout
 from plugbay.domain.codes import Code
 from plugbay.domain.components import (
@@ -21,6 +20,7 @@ from plugbay.domain.components import (
 )
 from plugbay.domain.diagnostics import Diagnostic, Origin, Severity
 from plugbay.domain.package import Format, Package, Plugin
+from plugbay.domain.review import reviewable
 
 Component: TypeAlias = Document | Hook | Server | Extra
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from plugbay.domain.trees import Form
+from plugbay.domain.store.trees import Form
 
 _HAS_CRLF = ("crlf", "mixed")
 

@@ -5,10 +5,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.installs import Install
+from plugbay.domain.store.installs import Install
+from plugbay.domain.store.trees import listed
 from plugbay.domain.teams.lock import Lock, Pin
 from plugbay.domain.teams.project import Project, Request, described
-from plugbay.domain.trees import listed
 
 
 class Reason(StrEnum):

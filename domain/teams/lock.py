@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
-from plugbay.domain.changes import what_changed
-from plugbay.domain.installs import Install
 from plugbay.domain.json_value import JsonObject, fingerprint
-from plugbay.domain.review import Review
+from plugbay.domain.review.decisions import Review
 from plugbay.domain.sources import Repository, without_credentials
+from plugbay.domain.store.changes import what_changed
+from plugbay.domain.store.installs import Install
 from plugbay.domain.teams.project import (
     Location,
     Offered,

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.files import VCS_NAMES, contained
-from plugbay.domain.scopes import Scope, untrusted_workspace
 from plugbay.domain.sources import Folder, InvalidSource, Listing, Repository, parse_repository
+from plugbay.domain.store.scopes import Scope, untrusted_workspace
 from plugbay.domain.suggest import did_you_mean
 
 DEFAULT_HOSTS = ("claude", "codex")

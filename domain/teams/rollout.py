@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from plugbay.domain.deployments import Deployment
-from plugbay.domain.installs import Install
+from plugbay.domain.deploy.deployments import Deployment
+from plugbay.domain.store.installs import Install
 from plugbay.domain.teams.lock import Lock
 
 

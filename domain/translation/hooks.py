@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from plugbay.domain.components import Hook
-from plugbay.domain.events import BASH_SELECTOR, CLAUDE_EVENT_ALIASES
+from plugbay.domain.hooks.events import BASH_SELECTOR, CLAUDE_EVENT_ALIASES
 from plugbay.domain.hosts.claude.hooks import HANDLER
 from plugbay.domain.hosts.codex import facts as codex
 from plugbay.domain.hosts.codex.hooks import is_matcher

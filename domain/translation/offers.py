@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple
 
-from plugbay.domain import agent_plugins
 from plugbay.domain.assessment import Assessment
 from plugbay.domain.components import Document, Hook, Item, Server, Source, items_of
 from plugbay.domain.files import Entry, Kind, ancestors
-from plugbay.domain.hosts import host_named
+from plugbay.domain.hosts import host_named, standard
 from plugbay.domain.json_value import canonical
 from plugbay.domain.package import MANIFESTS, Format, Package, Plugin
 from plugbay.domain.translation.targets import Target
@@ -164,7 +163,7 @@ def _servers_of(offer: Offer) -> Decided[Server]:
     declared = _declared("mcp", offer, sources)
     if offer.format != Format.AGENT_PLUGINS:
         return declared
-    violations = {server.id: agent_plugins.server_violation(server) for server in declared.items}
+    violations = {server.id: standard.server_violation(server) for server in declared.items}
     return Decided(
         offer.format,
         tuple(server for server in declared.items if not violations[server.id]),

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from plugbay.domain import reviewable
 from plugbay.domain.components import Document, Extra, FrontMatter, Hook, Server
 from plugbay.domain.json_value import Json, as_object, canonical, strings_in
-from plugbay.domain.reviewable import Reviewable, ReviewKind
+from plugbay.domain.review import reviewable
+from plugbay.domain.review.reviewable import Reviewable, ReviewKind
 from plugbay.domain.translation.targets import CLAUDE, CODEX, Target
 
 INLINE_SHELL = "!"  # stands beside the front matter keys in what `of_document` returns

@@ -10,7 +10,7 @@ from plugbay.domain.components import Document, Extra, Hook, Item, Server, items
 from plugbay.domain.diagnostics import Diagnostic, Origin
 from plugbay.domain.json_value import as_object
 from plugbay.domain.package import Format, Package, Plugin
-from plugbay.domain.reviewable import Reviewable, of_agent, of_hook, of_server
+from plugbay.domain.review.reviewable import Reviewable, of_agent, of_hook, of_server
 from plugbay.domain.translation import hooks, offers, powers, servers
 from plugbay.domain.translation.offers import Decided, Loss, Offer
 from plugbay.domain.translation.targets import CLAUDE, Context, Inexpressible, Site, Target

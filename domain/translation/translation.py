@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from plugbay.domain.components import Document, Extra, Hook, Server
-from plugbay.domain.deployments import Outcome
+from plugbay.domain.deploy.deployments import Outcome
 from plugbay.domain.files import ancestors
 from plugbay.domain.json_value import NO_FIELDS, Json, JsonObject, with_strings
 from plugbay.domain.package import MANIFESTS
-from plugbay.domain.reviewable import Reviewable
+from plugbay.domain.review.reviewable import Reviewable
 from plugbay.domain.translation import documents, hooks, layout, manifests, servers
 from plugbay.domain.translation.documents import SKILL_FILE, SKILL_SETTINGS, AgentProfile, Page
 from plugbay.domain.translation.hooks import Handler

@@ -8,23 +8,23 @@ from typing import TYPE_CHECKING, Literal, Self
 from uuid import uuid4
 
 from plugbay.api.packages import several
-from plugbay.application.install import Installed
+from plugbay.application.deploy.steps import Options
 from plugbay.application.runtime.active import Active, ActivePlugins
 from plugbay.application.runtime.session import Session
-from plugbay.application.steps import Options
+from plugbay.application.store.install import Installed
 from plugbay.container.inventory import Place
 from plugbay.container.store import StoreServices, open_store
-from plugbay.domain.deploy_report import Result
+from plugbay.domain.deploy.results import Result
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import DEFAULT_HOST, DEPLOY_HOSTS
-from plugbay.domain.installs import Standing
-from plugbay.domain.launch import Surroundings
-from plugbay.domain.marketplaces import Shelf
-from plugbay.domain.review import Review, Verdict
-from plugbay.domain.scopes import USER, Scope
+from plugbay.domain.marketplaces.shelves import Shelf
+from plugbay.domain.review.decisions import Review, Verdict
+from plugbay.domain.runtime.launch import Surroundings
+from plugbay.domain.store.installs import Standing
+from plugbay.domain.store.scopes import USER, Scope
 
 if TYPE_CHECKING:
-    from plugbay.application.deploy import Deployer
+    from plugbay.application.deploy.deployer import Deployer
 
 ScopeName = Literal["user", "project"]
 Agent = Literal["claude", "codex"]

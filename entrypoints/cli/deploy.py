@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 import click
 
-from plugbay.application.steps import Options
+from plugbay.application.deploy.steps import Options
 from plugbay.cli import output
 from plugbay.cli.framework import Required, command
 from plugbay.cli.options import Decorated
 from plugbay.cli.store import installed_ids, scope_option, services
 from plugbay.container.deploy import deploy_services
-from plugbay.domain.deploy_report import Action, Result, exit_code
+from plugbay.domain.deploy.results import Action, Result, exit_code
 from plugbay.domain.hosts import DEPLOY_HOSTS
-from plugbay.domain.scopes import USER, Scope
+from plugbay.domain.store.scopes import USER, Scope
 from plugbay.render import deploy as render
 
 _USAGE = f"{'|'.join(DEPLOY_HOSTS)} [<id>...] [--scope user|project] [--dry-run] [--json]"

@@ -11,7 +11,7 @@ from plugbay.cli.framework import Required
 from plugbay.cli.options import Decorated
 from plugbay.container.inventory import open_inventory, project_at
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.scopes import USER, Scope
+from plugbay.domain.store.scopes import USER, Scope
 
 if TYPE_CHECKING:
     from plugbay.container.store import StoreServices

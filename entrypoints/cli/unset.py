@@ -7,7 +7,7 @@ import click
 from plugbay.cli import output
 from plugbay.cli.framework import Required, command
 from plugbay.container import settings
-from plugbay.domain.settings import dotted, parse_key
+from plugbay.domain.deploy.settings import dotted, parse_key
 
 
 @command(

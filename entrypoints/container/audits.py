@@ -7,9 +7,9 @@ from plugbay.adapters.audits.machine import LocalMachine
 from plugbay.adapters.audits.profiles import CodexProfiles
 from plugbay.adapters.audits.rollouts import CodexRollouts
 from plugbay.adapters.hosts.views import CodexView, host_home
-from plugbay.application.collect import Garbage
-from plugbay.application.conformance import AuditConformance
-from plugbay.application.hygiene import Hygiene
+from plugbay.application.audits.conformance import AuditConformance
+from plugbay.application.audits.hygiene import Hygiene
+from plugbay.application.store.collect import Garbage
 
 
 def audit_conformance() -> AuditConformance:

@@ -10,16 +10,16 @@ from plugbay.adapters.hosts.codex import Codex
 from plugbay.adapters.hosts.deployed import DeployedFolders
 from plugbay.adapters.hosts.marketplace import MarketplaceFolders
 from plugbay.adapters.hosts.project_files import GitProjectFiles
-from plugbay.application.deploy import Deployer
+from plugbay.application.deploy.deployer import Deployer
+from plugbay.application.deploy.reconcile import HostReconciler
+from plugbay.application.deploy.steps import Building, StepPlanner
+from plugbay.application.deploy.survey import Surveyor
 from plugbay.application.ports.hosts import DeployedFiles, Staged
 from plugbay.application.ports.packages import PackageReader
-from plugbay.application.reconcile import HostReconciler
-from plugbay.application.steps import Building, StepPlanner
-from plugbay.application.survey import Surveyor
-from plugbay.application.verify import Verifier
+from plugbay.application.store.verify import Verifier
 from plugbay.container.store import StoreServices
-from plugbay.domain.deployments import Build, Place
-from plugbay.domain.installs import Install
+from plugbay.domain.deploy.deployments import Build, Place
+from plugbay.domain.store.installs import Install
 
 
 def _builder(
@@ -28,7 +28,7 @@ def _builder(
     """A deployment with nothing to do reads no package, and so imports nothing of translating."""
 
     def build(place: Place, install: Install) -> tuple[Build, Staged]:
-        from plugbay.application.build import Builder
+        from plugbay.application.deploy.build import Builder
 
         return Builder(verifier(), reader(), files, __version__)(place, install)
 

@@ -13,7 +13,7 @@ from plugbay.application.doctor.hosts import HostProbes
 from plugbay.application.doctor.machine import Machine
 from plugbay.container.deploy import deploy_services
 from plugbay.container.store import open_store
-from plugbay.domain.deployments import Deployment
+from plugbay.domain.deploy.deployments import Deployment
 
 if TYPE_CHECKING:
     from plugbay.container.teams import TeamServices

@@ -10,7 +10,7 @@ from plugbay.adapters.store.database import Database
 from plugbay.adapters.store.layout import Layout
 from plugbay.adapters.store.records import SqliteRecords
 from plugbay.adapters.store.scratch import Scratch
-from plugbay.application.inventory import Inventory
+from plugbay.application.store.inventory import Inventory
 
 Place = str | os.PathLike[str]
 

@@ -14,7 +14,7 @@ from plugbay.application.runtime.hooks import HookRunner
 from plugbay.application.runtime.trials import Trials
 from plugbay.container.store import open_store
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.launch import Endpoint, Launch, Surroundings
+from plugbay.domain.runtime.launch import Endpoint, Launch, Surroundings
 
 __all__ = ["hook_runner", "open_trials", "read_fixture"]
 

@@ -17,23 +17,23 @@ from plugbay.adapters.store.records import SqliteRecords
 from plugbay.adapters.store.scratch import Scratch
 from plugbay.adapters.store.snapshots import SnapshotFolders
 from plugbay.adapters.store.trees import FolderTrees
-from plugbay.application.collect import Collector
-from plugbay.application.fetch import Fetcher
-from plugbay.application.install import Installer
-from plugbay.application.install_sources import InstallSources
-from plugbay.application.inventory import Inventory
-from plugbay.application.lifecycle import Lifecycle
-from plugbay.application.marketplaces import Marketplaces
 from plugbay.application.ports.store import Observer, Reconciler
-from plugbay.application.prepare import Preparer
-from plugbay.application.review import Reviewer
-from plugbay.application.shelves import Shelves
-from plugbay.application.trust import Workspaces
-from plugbay.application.update import Differ, Planner, Updater
-from plugbay.application.verify import Verifier
+from plugbay.application.store.collect import Collector
+from plugbay.application.store.fetch import Fetcher
+from plugbay.application.store.install import Installer
+from plugbay.application.store.install_sources import InstallSources
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.lifecycle import Lifecycle
+from plugbay.application.store.marketplaces import Marketplaces
+from plugbay.application.store.prepare import Preparer
+from plugbay.application.store.review import Reviewer
+from plugbay.application.store.shelves import Shelves
+from plugbay.application.store.trust import Workspaces
+from plugbay.application.store.update import Differ, Planner, Updater
+from plugbay.application.store.verify import Verifier
 from plugbay.container.inventory import Place
 from plugbay.container.packages import package_reader
-from plugbay.domain.scopes import InstallKey, Scope
+from plugbay.domain.store.scopes import InstallKey, Scope
 
 
 class _Unobserved:

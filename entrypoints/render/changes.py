@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from plugbay.application.install import Installed
-from plugbay.application.prepare import Refused
-from plugbay.application.update import Plan
+from plugbay.application.store.install import Installed
+from plugbay.application.store.prepare import Refused
+from plugbay.application.store.update import Plan
 from plugbay.application.validate import Report
-from plugbay.domain.changes import mode_of
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.sources import Listing
+from plugbay.domain.store.changes import mode_of
 from plugbay.render.errors import error_json
 from plugbay.render.installs import Shown, description_json, findings_json, flag, record_json
 from plugbay.render.report import diagnostic_line, report_json

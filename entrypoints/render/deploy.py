@@ -4,7 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from plugbay.domain.deploy_report import Action, Component, Result, State, exit_code
+from plugbay.domain.deploy.results import Action, Component, Result, State, exit_code
 from plugbay.domain.text import visible
 from plugbay.render.errors import error_json
 

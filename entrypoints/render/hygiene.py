@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from plugbay.application.hygiene import HygieneReport
+from plugbay.application.audits.hygiene import HygieneReport
 from plugbay.application.ports.audits import Receipts
 from plugbay.domain.audits.backlog import Claim
 from plugbay.domain.audits.hygiene import Stray

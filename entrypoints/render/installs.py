@@ -2,9 +2,9 @@
 
 import posixpath
 
-from plugbay.domain.installs import Finding, Profile, Standing
 from plugbay.domain.json_value import JsonObject, as_list, as_object, as_text
 from plugbay.domain.sources import Listing, PluginSource, Repository
+from plugbay.domain.store.installs import Finding, Profile, Standing
 
 Shown = dict[str, object]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from plugbay.domain.catalogs import Offer
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.marketplaces import Marketplace, Shelf
+from plugbay.domain.marketplaces.catalogs import Offer
+from plugbay.domain.marketplaces.shelves import Marketplace, Shelf
 from plugbay.domain.sources import Folder, Repository
 from plugbay.render.installs import Shown
 

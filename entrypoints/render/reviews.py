@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from plugbay.application.verify import Verified
-from plugbay.domain.installs import Standing, is_muse
+from plugbay.application.store.verify import Verified
 from plugbay.domain.json_value import as_list
-from plugbay.domain.review import Decision, Review, Status, stable_id
-from plugbay.domain.reviewable import ReviewKind
+from plugbay.domain.review.decisions import Decision, Review, Status, stable_id
+from plugbay.domain.review.reviewable import ReviewKind
+from plugbay.domain.store.installs import Standing, is_muse
 from plugbay.domain.text import visible
 from plugbay.render.installs import Shown, entry_json, flag, state
 from plugbay.render.report import compatibility_json

@@ -6,7 +6,7 @@ from dataclasses import replace
 from plugbay.application.teams.pending import Pending
 from plugbay.application.teams.plan import Step
 from plugbay.application.teams.sync import Synced
-from plugbay.domain.deploy_report import State
+from plugbay.domain.deploy.results import State
 from plugbay.render import deploy
 from plugbay.render.changes import set_aside_lines
 from plugbay.render.errors import error_json

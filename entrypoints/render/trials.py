@@ -7,7 +7,7 @@ from plugbay.application.ports.runtime import Greeting
 from plugbay.application.runtime.hooks import HookRun, Skipped
 from plugbay.domain.hooks.decision import Decision
 from plugbay.domain.hooks.powers import snake_case
-from plugbay.domain.launch import Launch, ServerSpec
+from plugbay.domain.runtime.launch import Launch, ServerSpec
 
 _RECORDS_PER_RUN = 2  # Muse counts a run's start and its end
 

@@ -4,7 +4,7 @@ import pytest
 
 from plugbay.adapters.catalogs.registry import CATALOG_FORMATS
 from plugbay.adapters.directory import DirectorySource
-from plugbay.domain.catalogs import CATALOGS, CatalogInvalid, offers_of
+from plugbay.domain.marketplaces.catalogs import CATALOGS, CatalogInvalid, offers_of
 from plugbay.domain.sources import Folder, Repository
 from tests.support.packages import write
 

@@ -9,7 +9,7 @@ from plugbay.adapters.runtime.processes import run_process
 from plugbay.application.ports.runtime import CannotStart
 from plugbay.domain.hooks.answers import Cutoff
 from plugbay.domain.hooks.matching import BadMatcher
-from plugbay.domain.launch import Launch
+from plugbay.domain.runtime.launch import Launch
 
 ENV = {"PATH": os.defpath}
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from plugbay.container.packages import package_reader
-from plugbay.domain.stand_in import StandIn
+from plugbay.domain.marketplaces.stand_in import StandIn
 from tests.support.packages import CLAUDE, CODEX, skill, write
 
 FILES = {"skills/a/SKILL.md": skill("a"), "commands/c.md": "Go.", "agents/h.md": skill("h")}

@@ -7,7 +7,7 @@ import pytest
 from plugbay.adapters.store.layout import Layout
 from plugbay.adapters.store.scratch import Scratch
 from plugbay.adapters.store.trees import FolderTrees
-from plugbay.domain.trees import OPEN_RULES, TreeRefused
+from plugbay.domain.store.trees import OPEN_RULES, TreeRefused
 from tests.support.packages import write
 from tests.support.store import contents
 

@@ -11,8 +11,8 @@ from plugbay.adapters.teams.lock_file import lock_in, lock_text
 from plugbay.adapters.teams.project_file import project_in
 from plugbay.adapters.teams.toml_file import TomlFile
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.scopes import Scope
 from plugbay.domain.sources import Folder, Repository
+from plugbay.domain.store.scopes import Scope
 from plugbay.domain.teams.lock import Pin, Provenance
 from plugbay.domain.teams.project import Offered
 from plugbay.domain.text import visible

@@ -2,9 +2,9 @@
 
 import pytest
 
-from plugbay.application.review import Selection
+from plugbay.application.store.review import Selection
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.review import Verdict
+from plugbay.domain.review.decisions import Verdict
 from tests.support.memory import order, reviews
 
 

@@ -7,7 +7,7 @@ import resource
 import pytest
 
 from plugbay.domain import limits
-from plugbay.domain.catalogs import CATALOGS
+from plugbay.domain.marketplaces.catalogs import CATALOGS
 from tests.support.packages import CLAUDE, hooks_file, skill, write
 from tests.support.project import PROJECT
 

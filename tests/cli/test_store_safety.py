@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from plugbay.container.store import open_store
-from plugbay.domain.catalogs import CATALOGS
-from plugbay.domain.installs import UnknownPlugin
+from plugbay.domain.marketplaces.catalogs import CATALOGS
+from plugbay.domain.store.installs import UnknownPlugin
 from tests.support.packages import native_files, write
 from tests.support.store import GUARD, contents, copy_of, error_of, installed, statuses
 

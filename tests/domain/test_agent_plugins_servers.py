@@ -1,6 +1,6 @@
 import pytest
 
-from plugbay.domain.agent_plugins import server_violation
+from plugbay.domain.hosts.standard import server_violation
 from tests.support.values import server
 
 

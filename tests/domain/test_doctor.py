@@ -1,6 +1,7 @@
 import pytest
 
-from plugbay.domain.deployments import HostState, Place, Trust
+from plugbay.domain.deploy.deployments import HostState, Place, Trust
+from plugbay.domain.deploy.settings import SettingsFile, dotted, parse_key
 from plugbay.domain.doctor import remedies, settings, trust
 from plugbay.domain.doctor.commands import interpreter_of, program_of
 from plugbay.domain.doctor.findings import Skip, fault, verdict
@@ -8,8 +9,7 @@ from plugbay.domain.doctor.redaction import Identity
 from plugbay.domain.doctor.scenes import Scene
 from plugbay.domain.doctor.shadow import Owner, Program, shadows
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.scopes import USER, Scope
-from plugbay.domain.settings import SettingsFile, dotted, parse_key
+from plugbay.domain.store.scopes import USER, Scope
 
 HERE, THERE = Scope("/here"), Scope("/over there")
 LIMIT = "max_concurrent_threads_per_session"

@@ -1,7 +1,7 @@
 import pytest
 
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.launch import (
+from plugbay.domain.runtime.launch import (
     Endpoint,
     ServerSpec,
     Site,

@@ -2,12 +2,12 @@
 
 import pytest
 
-from plugbay.domain.admission import refusal
-from plugbay.domain.agent_plugins import MCP_SCHEMA, PLUGIN_SCHEMA
 from plugbay.domain.components import Components, Extra, Fault, Flaw, FrontMatter
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.files import Kind
 from plugbay.domain.hosts import host_named
+from plugbay.domain.hosts.standard import MCP_SCHEMA, PLUGIN_SCHEMA
+from plugbay.domain.store.admission import refusal
 from tests.support.packages import native_manifest
 from tests.support.values import (
     argv_hook,

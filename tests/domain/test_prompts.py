@@ -1,7 +1,7 @@
 import pytest
 
-from plugbay.domain.launch import Site
-from plugbay.domain.prompts import Command, Skill, catalog, with_bare_names
+from plugbay.domain.runtime.launch import Site
+from plugbay.domain.runtime.prompts import Command, Skill, catalog, with_bare_names
 from tests.support.values import document
 
 

@@ -4,10 +4,10 @@ import pytest
 
 from plugbay.domain.assessment import Assessment, Loadout
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.profile import review_warning
-from plugbay.domain.review import Decision, Verdict, decide, lapsing, renewals, reviews_of
-from plugbay.domain.reviewable import Reviewable, ReviewKind
-from plugbay.domain.selectors import Selector
+from plugbay.domain.review.decisions import Decision, Verdict, decide, lapsing, renewals, reviews_of
+from plugbay.domain.review.reviewable import Reviewable, ReviewKind
+from plugbay.domain.review.selectors import Selector
+from plugbay.domain.store.profile import review_warning
 from tests.support.values import document
 
 YES, NO, BLOCK = Verdict.APPROVED, Verdict.REJECTED, Verdict.APPROVED_TO_BLOCK

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plugbay.domain.sources import Folder, Repository
+from plugbay.domain.store.trees import with_lf
 from plugbay.domain.teams.checkout import GitFile, GitSettings
 from plugbay.domain.teams.drift import Reason, lock_drift, obstacles
 from plugbay.domain.teams.lock import Pin, Provenance, held_at
 from plugbay.domain.teams.project import Offered, Project
-from plugbay.domain.trees import with_lf
 
 HERE, V1 = Folder("a"), Repository("https://example.com/a.git", "v1")
 PIN = Pin("a", Provenance(HERE, HERE), "1", "sha256:1", ("claude",), ("codex",), ("hook x",))

@@ -2,8 +2,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from plugbay.domain.changes import capability_changes, file_changes, patch
-from plugbay.domain.trees import MUSE_RULES, OPEN_RULES, Link, Tree, TreeFile, TreeRefused
+from plugbay.domain.store.changes import capability_changes, file_changes, patch
+from plugbay.domain.store.trees import MUSE_RULES, OPEN_RULES, Link, Tree, TreeFile, TreeRefused
 
 SCRIPT = TreeFile("run.sh", False, 2, "a" * 64)
 

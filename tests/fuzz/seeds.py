@@ -1,6 +1,6 @@
 """Well-formed files that use most of what their format can say."""
 
-from plugbay.domain.catalogs import CATALOGS
+from plugbay.domain.marketplaces.catalogs import CATALOGS
 from tests.support.packages import CLAUDE, CODEX, MCP_SCHEMA, NATIVE, PLUGIN_SCHEMA, native_manifest
 
 ROOT = "${CLAUDE_PLUGIN_ROOT}"

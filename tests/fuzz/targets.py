@@ -19,15 +19,15 @@ from plugbay.adapters.teams.files import TomlTeamFiles
 from plugbay.container.deploy import deploy_services
 from plugbay.container.store import open_store
 from plugbay.domain.audits.backlog import released, stale_claims
-from plugbay.domain.deployments import Place
+from plugbay.domain.deploy.deployments import Place
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.events import NATIVE_EVENTS
 from plugbay.domain.hooks.answers import Finished, interpret
+from plugbay.domain.hooks.events import NATIVE_EVENTS
 from plugbay.domain.hooks.matching import BadMatcher
 from plugbay.domain.hosts import DEPLOY_HOSTS, HOST_RULES
 from plugbay.domain.package import Format
-from plugbay.domain.scopes import USER, Scope
 from plugbay.domain.sources import Folder
+from plugbay.domain.store.scopes import USER, Scope
 from plugbay.domain.translation import words
 from plugbay.domain.translation.documents import Page, file_name
 from tests.fuzz import seeds

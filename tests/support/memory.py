@@ -3,20 +3,20 @@
 from contextlib import contextmanager
 from copy import deepcopy
 
-from plugbay.application.collect import Collector
-from plugbay.application.install import Installer, Order
-from plugbay.application.inventory import Inventory
-from plugbay.application.lifecycle import Lifecycle
-from plugbay.application.prepare import Candidate
-from plugbay.application.review import Reviewer
+from plugbay.application.store.collect import Collector
+from plugbay.application.store.install import Installer, Order
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.lifecycle import Lifecycle
+from plugbay.application.store.prepare import Candidate
+from plugbay.application.store.review import Reviewer
 from plugbay.domain.assessment import Assessment
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.installs import Profile, Revision
-from plugbay.domain.review import reviews_of
-from plugbay.domain.reviewable import of_hook
-from plugbay.domain.scopes import Scope
+from plugbay.domain.review.decisions import reviews_of
+from plugbay.domain.review.reviewable import of_hook
 from plugbay.domain.sources import Folder
-from plugbay.domain.trees import Copy, Tree, TreeFile
+from plugbay.domain.store.installs import Profile, Revision
+from plugbay.domain.store.scopes import Scope
+from plugbay.domain.store.trees import Copy, Tree, TreeFile
 from tests.support.values import argv_hook
 
 

@@ -9,10 +9,10 @@ from plugbay.adapters.formats.writers.text import json_bytes, markdown_bytes, ya
 from plugbay.adapters.streams import chunks_of, create, is_executable, opened
 from plugbay.application.ports.packages import PackageSource, Unreadable
 from plugbay.domain.json_value import Json, JsonObject
+from plugbay.domain.store.trees import check_layout
 from plugbay.domain.translation.documents import SKILL_SETTINGS
 from plugbay.domain.translation.hooks import Handler
 from plugbay.domain.translation.translation import Contents, Translation
-from plugbay.domain.trees import check_layout
 
 
 def contents_of(source: PackageSource, paths: Sequence[str]) -> Contents:

@@ -2,9 +2,9 @@
 
 import re
 
-from plugbay.domain import agent_plugins
 from plugbay.domain.codes import Code
 from plugbay.domain.diagnostics import Origin
+from plugbay.domain.hosts import standard
 from plugbay.domain.hosts.agent_plugins import refuse_violations
 from plugbay.domain.hosts.expect import TEXT, TEXTS, or_null, record
 from plugbay.domain.hosts.ledger import WITHOUT_BOM, Ledger
@@ -59,9 +59,9 @@ def choose(ledger: Ledger) -> Plugin | None:
 def _judge_standard(root: Plugin, overlay: Plugin | None, ledger: Ledger) -> None:
     if _is_readable(root, ledger):
         refuse_violations(root, ledger, check_extensions=False)
-    extension = as_object(root.fields.get("extensions")).get(agent_plugins.CODEX_EXTENSION)
+    extension = as_object(root.fields.get("extensions")).get(standard.CODEX_EXTENSION)
     if isinstance(extension, dict):
-        origin = root.origin.at("extensions", agent_plugins.CODEX_EXTENSION)
+        origin = root.origin.at("extensions", standard.CODEX_EXTENSION)
         _judge_fields(extension, origin, ledger)
     elif overlay and _is_readable(overlay, ledger):
         _judge_fields(overlay.fields, overlay.origin, ledger)

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from plugbay.domain import agent_plugins
 from plugbay.domain.codes import Code
 from plugbay.domain.components import Server, Source
 from plugbay.domain.diagnostics import Diagnostic, Origin
-from plugbay.domain.hosts import expect
+from plugbay.domain.hosts import expect, standard
 from plugbay.domain.hosts.codex import facts
 from plugbay.domain.hosts.codex.hooks import unreadable_file
 from plugbay.domain.hosts.expect import FLAG, NUMBER, TEXT, TEXT_MAP, TEXTS, or_null
@@ -57,7 +56,7 @@ def take_in(sources: Iterable[Source[Server]], ledger: Ledger) -> None:
 def take_in_standard(sources: Iterable[Source[Server]], ledger: Ledger) -> None:
     for source in sources:
         finding = _unreadable(source, ledger)
-        if not finding and (reason := agent_plugins.mcp_file_violation(source)):
+        if not finding and (reason := standard.mcp_file_violation(source)):
             origin, hint = Origin(source.written or ""), "Correct the file's top level."
             finding = Diagnostic.warning(Code.INVALID_MCP_SERVER, reason, origin, hint)
         if finding:
@@ -66,7 +65,7 @@ def take_in_standard(sources: Iterable[Source[Server]], ledger: Ledger) -> None:
         for server in source.items:
             # Unlike the standard, Codex lists a command with spaces. It then cannot start it.
             squeezed = replace(server, argv=tuple(word.replace(" ", "") for word in server.argv))
-            if reason := agent_plugins.server_violation(squeezed):
+            if reason := standard.server_violation(squeezed):
                 ledger.drop("mcp", server, reason, "Correct the server's entry.")
             elif server.transport == "sse":
                 ledger.drop("mcp", server, "it has no `sse` transport", "Use `streamable-http`.")

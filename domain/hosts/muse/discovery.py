@@ -1,9 +1,9 @@
 """Which of a package's manifests Muse reads. An invalid winner has no fallback."""
 
-from plugbay.domain.agent_plugins import PLUGIN_SCHEMA
 from plugbay.domain.codes import Code
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.hosts.muse.inventory import Inventory
+from plugbay.domain.hosts.standard import PLUGIN_SCHEMA
 from plugbay.domain.package import MANIFESTS, Format, Package, Plugin
 
 _NESTED_PRECEDENCE = (Format.NATIVE, Format.CLAUDE, Format.CODEX)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from plugbay.domain import agent_plugins as standard
 from plugbay.domain.codes import Code
 from plugbay.domain.components import Document, Server, Source
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.files import Entry, Kind
+from plugbay.domain.hosts import standard
 from plugbay.domain.hosts.muse import checks, discovery, imports
 from plugbay.domain.hosts.muse.inventory import Inventory
 from plugbay.domain.ids import is_id

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from plugbay.domain import limits, reviewable
+from plugbay.domain import limits
 from plugbay.domain.assessment import Assessment, Declaration, Identity, Loadout
 from plugbay.domain.codes import Code
 from plugbay.domain.components import Document, Fault, Flaw, Hook, Server
 from plugbay.domain.diagnostics import Diagnostic, Origin, Severity
 from plugbay.domain.hosts.muse.release import Release
 from plugbay.domain.package import Plugin
+from plugbay.domain.review import reviewable
 
 _STOP_THE_INVENTORY = (Code.UNSUPPORTED_FIELD, Code.UNSUPPORTED_HOOK_EVENT)
 

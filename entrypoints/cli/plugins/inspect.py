@@ -4,7 +4,7 @@ from plugbay.cli import output
 from plugbay.cli.framework import command
 from plugbay.cli.plugins.listing import show_warnings
 from plugbay.cli.store import plugin_argument, scope_option, services
-from plugbay.domain.scopes import Scope
+from plugbay.domain.store.scopes import Scope
 from plugbay.render import reviews as render
 
 

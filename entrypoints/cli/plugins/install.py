@@ -4,17 +4,17 @@ from functools import partial
 
 import click
 
-from plugbay.application.install import Installed, Order
-from plugbay.application.install_sources import Misused
-from plugbay.application.update import Differ, Planner
+from plugbay.application.store.install import Installed, Order
+from plugbay.application.store.install_sources import Misused
+from plugbay.application.store.update import Differ, Planner
 from plugbay.cli import output
 from plugbay.cli.framework import Required, command
 from plugbay.cli.options import host_option
 from plugbay.cli.plugins import offer, results
 from plugbay.cli.store import scope_option, services
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.scopes import Scope
 from plugbay.domain.sources import without_credentials
+from plugbay.domain.store.scopes import Scope
 from plugbay.render import changes as render
 
 

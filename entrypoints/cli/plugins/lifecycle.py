@@ -5,7 +5,7 @@ import click
 from plugbay.cli import output
 from plugbay.cli.framework import command
 from plugbay.cli.store import plugin_argument, scope_option, services, warning_row
-from plugbay.domain.scopes import Scope
+from plugbay.domain.store.scopes import Scope
 from plugbay.render.changes import lapse_lines
 from plugbay.render.installs import flag, record_json
 from plugbay.render.reviews import decision_ids

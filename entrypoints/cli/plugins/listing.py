@@ -6,8 +6,8 @@ from plugbay.cli import output
 from plugbay.cli.framework import command
 from plugbay.cli.store import scope_option, warning_row
 from plugbay.container.inventory import open_inventory
-from plugbay.domain.installs import Standing
-from plugbay.domain.scopes import Scope
+from plugbay.domain.store.installs import Standing
+from plugbay.domain.store.scopes import Scope
 from plugbay.render import installs as render
 
 

@@ -7,7 +7,7 @@ import click
 from plugbay.cli import output
 from plugbay.cli.framework import Group, Required
 from plugbay.cli.store import marketplace_names, services
-from plugbay.domain.marketplaces import Marketplace, Shelf
+from plugbay.domain.marketplaces.shelves import Marketplace, Shelf
 from plugbay.domain.sources import without_credentials
 from plugbay.render import marketplaces as render
 

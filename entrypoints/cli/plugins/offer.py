@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from plugbay.application.install import Order
-from plugbay.application.update import Differ, Plan
+from plugbay.application.store.install import Order
+from plugbay.application.store.update import Differ, Plan
 from plugbay.cli import output
 from plugbay.domain.errors import PlugbayError
 from plugbay.render import changes as render

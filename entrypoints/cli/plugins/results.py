@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from plugbay.application.install import Installed
-from plugbay.application.prepare import Refused
+from plugbay.application.store.install import Installed
+from plugbay.application.store.prepare import Refused
 from plugbay.cli import output
 from plugbay.cli.store import warning_row
 from plugbay.domain.errors import PlugbayError

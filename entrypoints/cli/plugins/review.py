@@ -5,9 +5,9 @@ import click
 from plugbay.cli import output
 from plugbay.cli.framework import command
 from plugbay.cli.store import plugin_argument, scope_option, services
-from plugbay.domain.review import Verdict
-from plugbay.domain.scopes import Scope
-from plugbay.domain.selectors import UnknownKind
+from plugbay.domain.review.decisions import Verdict
+from plugbay.domain.review.selectors import UnknownKind
+from plugbay.domain.store.scopes import Scope
 from plugbay.render import reviews as render
 
 _USAGE = "<plugin-id[[:kind]:capability-id] | stable-id> [--json]"

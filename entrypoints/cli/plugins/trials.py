@@ -11,8 +11,8 @@ from plugbay.cli.store import plugin_argument
 from plugbay.container.runtime import open_trials, read_fixture
 from plugbay.domain import limits
 from plugbay.domain.hosts import HOST_RULES
-from plugbay.domain.reviewable import ReviewKind
-from plugbay.domain.selectors import Selector
+from plugbay.domain.review.reviewable import ReviewKind
+from plugbay.domain.review.selectors import Selector
 from plugbay.render import trials as render
 from plugbay.render.errors import error_json
 

@@ -4,15 +4,15 @@ from functools import partial
 
 import click
 
-from plugbay.application.install import Installed, Order
-from plugbay.application.update import Plan
+from plugbay.application.store.install import Installed, Order
+from plugbay.application.store.update import Plan
 from plugbay.cli import output
 from plugbay.cli.framework import command
 from plugbay.cli.plugins import offer, results
 from plugbay.cli.store import plugin_argument, scope_option, services
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.installs import Install
-from plugbay.domain.scopes import Scope
+from plugbay.domain.store.installs import Install
+from plugbay.domain.store.scopes import Scope
 from plugbay.render import changes as render
 
 

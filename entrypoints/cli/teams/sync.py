@@ -4,7 +4,7 @@ from functools import partial
 
 import click
 
-from plugbay.application.steps import Options
+from plugbay.application.deploy.steps import Options
 from plugbay.application.teams.pending import Pending
 from plugbay.application.teams.sync import Synced, Terms
 from plugbay.cli import output
@@ -14,7 +14,7 @@ from plugbay.cli.options import Decorated
 from plugbay.cli.store import services
 from plugbay.container.store import StoreServices
 from plugbay.container.sync import sync_services
-from plugbay.domain.scopes import Scope
+from plugbay.domain.store.scopes import Scope
 from plugbay.render import sync as render
 from plugbay.render.reviews import allowed
 

@@ -8,8 +8,8 @@ from plugbay import __version__
 from plugbay.domain.codes import Code
 from plugbay.domain.diagnostics import Severity
 from plugbay.domain.explanations import EXPLANATIONS
+from plugbay.domain.store.trees import path_bytes
 from plugbay.domain.text import printable
-from plugbay.domain.trees import path_bytes
 from plugbay.render.check.digest import Shown
 
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}

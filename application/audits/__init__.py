@@ -1,0 +1,1 @@
+"""`codex-conformance` and `hygiene`."""

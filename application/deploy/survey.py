@@ -1,0 +1,90 @@
+"""Compare deployments with what the user wants. It reads files and records, and nothing else."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+
+from plugbay.application.ports.hosts import DeployedFiles, HostView, ProjectFiles
+from plugbay.application.ports.store import Copies, Records
+from plugbay.application.store.inventory import Inventory
+from plugbay.domain.deploy.deployments import Deployment, HostState, Mode, Place, user_id_of
+from plugbay.domain.deploy.survey import Survey
+from plugbay.domain.review.decisions import in_force
+from plugbay.domain.store.scopes import USER
+
+
+@dataclass(frozen=True, slots=True)
+class Surveyor:
+    inventory: Inventory
+    records: Records
+    copies: Copies
+    files: DeployedFiles
+    projects: ProjectFiles
+    hosts: Mapping[str, HostView]
+    version: str
+
+    def __call__(self, deployments: Iterable[Deployment]) -> list[Survey]:
+        """Raises `PlugbayError` if a host's settings cannot be read."""
+
+        @cache
+        def state(place: Place) -> HostState:
+            return self.hosts[place.host].state(place)
+
+        def survey(deployment: Deployment) -> Survey:
+            alone = self._alone(deployment, state(deployment.place))
+            above = self._above(deployment) if self._is_in_view(alone) else None
+            return _under(alone, survey(above)) if above else alone
+
+        return [survey(deployment) for deployment in deployments]
+
+    def _alone(self, deployment: Deployment, state: HostState) -> Survey:
+        install, drift = self.records.install(deployment.install), self.files.drift(deployment)
+        is_gone = deployment.mode is Mode.LEAVING or not self.projects.exists(deployment.place)
+        if install is None or is_gone:
+            return Survey(deployment, install, {}, state, drift, Mode.LEAVING, current=False)
+        decisions = in_force(self.records.decisions(install.key), install.current.tree)
+        is_active = install.enabled and self.inventory.is_trusted(install.scope)
+        wanted = Mode.ACTIVE if is_active else Mode.OFF
+        found = Survey(deployment, install, decisions, state, drift, wanted, current=False)
+        build = deployment.build
+        is_current = (
+            build is not None
+            and build.gives(install.current.tree, found.approved)
+            and (build.builder, build.data_dir) == (self.version, self.copies.data_dir(install.key))
+        )
+        return replace(found, current=is_current)
+
+    def _is_in_view(self, survey: Survey) -> bool:
+        """Whether it is a project's deployment that takes the place of the user's."""
+        deployment = survey.deployment
+        return (
+            deployment.place.scope.is_project
+            and survey.wanted is not Mode.LEAVING
+            and self.inventory.is_trusted(deployment.install.scope)
+        )
+
+    def _above(self, deployment: Deployment) -> Deployment | None:
+        place = replace(deployment.place, scope=USER)
+        found = (
+            each for each in self.records.deployments(deployment.plugin) if each.place == place
+        )
+        return next((each for each in found if each.builds and each.mode is Mode.ACTIVE), None)
+
+
+def _under(project: Survey, user: Survey) -> Survey:
+    """One scope fires: the user's if it is the same and works, else the project's."""
+    build = user.deployment.build
+    is_turned_down = project.state.enabled.get(user_id_of(user.deployment.plugin)) is False
+    collapses = (
+        build is not None
+        and project.install is not None
+        and project.wanted is Mode.ACTIVE
+        and build.gives(project.install.current.tree, project.approved)
+        and user.is_whole
+        and user.is_trusted
+        and not user.switched_off
+        and (project.deployment.shadows or not is_turned_down)
+    )
+    if collapses:
+        return replace(project, wanted=Mode.COLLAPSED, above=build)
+    return replace(project, shadow=True, above=build)

@@ -1,0 +1,163 @@
+"""Record candidates as installed. Files go in first and the record last, under one lock."""
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from plugbay.application.ports.store import Copies, Reconciler, Records
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.prepare import Candidate
+from plugbay.domain.codes import Code
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.review.decisions import Decision, Review, lapsing, renewals
+from plugbay.domain.store.installs import Install, Standing, joined
+from plugbay.domain.store.scopes import USER, InstallKey, Scope
+from plugbay.domain.store.trees import Copy, Edit, listed
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """A candidate, and the terms on which to install it."""
+
+    candidate: Candidate
+    scope: Scope = USER
+    rebind: bool = False  # take over an id that came from another source
+    force: bool = False  # move an edited copy aside
+    replaces: Install | None = None  # refuse if this is no longer what is installed
+    approve: Sequence[Review] = ()  # approve these of the candidate in the same step
+
+    @property
+    def key(self) -> InstallKey:
+        return InstallKey(self.scope, self.candidate.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Installed:
+    standing: Standing
+    candidate: Candidate
+    before: Install | None
+    approved: tuple[Decision, ...]
+    lapsed: tuple[Decision, ...]
+    set_aside: tuple[str, ...]  # where edited copies went
+
+    @property
+    def install(self) -> Install:
+        return self.standing.install
+
+    @property
+    def changed(self) -> bool:
+        return self.before is None or self.before.current.tree != self.install.current.tree
+
+    @property
+    def idle(self) -> bool:
+        return not (self.changed or self.approved or self.set_aside)
+
+    @property
+    def warning(self) -> str | None:
+        surprises = (self.before or self.install).current.surprises(self.install.current)
+        return joined(self.standing.warning, *self.candidate.warnings, *surprises)
+
+
+@dataclass(frozen=True, slots=True)
+class Installer:
+    inventory: Inventory
+    records: Records
+    copies: Copies
+    reconcile: Reconciler
+    clock: Callable[[], str]
+
+    def install(self, orders: Sequence[Order | PlugbayError]) -> list[Installed | PlugbayError]:
+        """Each order succeeds or fails alone, and an error in place of one is its own result."""
+        results = self.record(orders)
+        self.reconcile([done.install.key for done in results if isinstance(done, Installed)])
+        return results
+
+    def record(self, orders: Sequence[Order | PlugbayError]) -> list[Installed | PlugbayError]:
+        """The same in one commit, for a caller that has more to change before it reconciles."""
+        writes = any(isinstance(order, Order) for order in orders)
+        with self.records.transaction() if writes else nullcontext():
+            return [self._attempt(each) if isinstance(each, Order) else each for each in orders]
+
+    def _attempt(self, order: Order) -> Installed | PlugbayError:
+        try:
+            with self.records.transaction():
+                return self._record(order)
+        except PlugbayError as error:
+            return error
+
+    def _record(self, order: Order) -> Installed:
+        revision, now = order.candidate.revision, self.clock()
+        before = self.records.install(order.key)
+        self._check(order, before)
+        edited = self._edited_copy(before, order.force) if before else None
+        copy, set_aside = self._place(order.candidate)
+        if before:
+            install = before.moved_to(revision, now)
+        else:
+            install = Install(order.scope, revision, None, True, now, None)
+        self.records.save(install)
+        history = self.records.decisions(order.key)
+        approved = renewals(order.approve, history)
+        self.records.add_decisions(order.key, approved, now)
+        old_tree = (before or install).current.tree
+        lapsed = lapsing([*history, *approved], old_tree, revision.tree, order.approve)
+        if edited and edited.root != copy.root:
+            set_aside += (self._retire(install.id, edited),)
+        standing = Standing(install, copy, trusted=self.inventory.is_trusted(order.scope))
+        return Installed(standing, order.candidate, before, approved, lapsed, set_aside)
+
+    def _check(self, order: Order, before: Install | None) -> None:
+        plugin, revision = order.candidate.id, order.candidate.revision
+        expected = (order.replaces.current.tree, revision.tree) if order.replaces else None
+        if expected and (before is None or before.current.tree not in expected):
+            raise PlugbayError(
+                "plugin-changed",
+                f"another command changed plugin `{plugin}` during the update",
+                hint="Run the command again.",
+            )
+        if before:
+            before.require_replaceable(revision, rebind=order.rebind)
+        for name in revision.profile.compatibility_names:
+            if other := self.records.claimant(name, order.key):
+                raise PlugbayError(
+                    Code.INVALID_PLUGIN_PACKAGE,
+                    f"hook compatibilityName `{name}` is already declared by plugin `{other}`",
+                    hint=f"Change the name, or remove `{other}`.",
+                )
+
+    def _edited_copy(self, install: Install, force: bool) -> Copy | None:
+        copy = self.inventory.copy_of(install)
+        edits = self.copies.edits(copy) if self.copies.exists(copy) else ()
+        if edits and not force:
+            raise CopyEdited(install.id, copy, edits)
+        return copy if edits else None
+
+    def _retire(self, plugin: str, edited: Copy) -> str:
+        """Move the edits aside. Leave the original for `rollback` if the store has its files."""
+        moved = self.copies.set_aside(plugin, edited)
+        self.copies.rebuild(edited, [moved, *self.copies.roots(plugin)])
+        return moved
+
+    def _place(self, candidate: Candidate) -> tuple[Copy, tuple[str, ...]]:
+        """Reuse a sound copy of the same tree, since an agent may be running from it."""
+        plugin, tree = candidate.id, candidate.copy.tree
+        copy = self.records.copy(plugin, candidate.revision.tree)
+        if copy is None:
+            copy = Copy(self.copies.root_for(plugin, tree, self.records.copy_roots(plugin)), tree)
+            self.records.add_copy(plugin, copy)
+        set_aside: tuple[str, ...] = ()
+        if self.copies.exists(copy) and self.copies.edits(copy):
+            set_aside = (self.copies.set_aside(plugin, copy),)
+        if not self.copies.exists(copy):
+            self.copies.place(candidate.copy, copy.root)
+        return copy, set_aside
+
+
+class CopyEdited(PlugbayError):
+    def __init__(self, plugin: str, copy: Copy, edits: tuple[Edit, ...]) -> None:
+        super().__init__(
+            "plugin-cache-edited",
+            f"the installed copy of `{plugin}` was edited, so it was left as it is",
+            cause=f"in {copy.root}: {listed(edits, most=50)}",
+            hint="Carry the edits to its source, or pass `--force` to move them aside.",
+        )

@@ -1,0 +1,100 @@
+"""Switch an installed plugin on or off, take it back a version, or remove it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from plugbay.application.ports.store import Copies, Reconciler, Records
+from plugbay.application.store.collect import Collector
+from plugbay.application.store.inventory import Inventory
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.review.decisions import Decision, lapsing
+from plugbay.domain.store.installs import CacheInvalid, Install, Standing
+from plugbay.domain.store.scopes import Scope
+from plugbay.domain.store.trees import listed
+
+_GONE = "its previous copy was deleted, or was edited in a file whose original the store lacks"
+
+
+@dataclass(frozen=True, slots=True)
+class Removed:
+    install: Install
+    cache_path: str
+    data_path: str | None  # None when the data was kept
+    warning: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class RolledBack:
+    standing: Standing
+    before: Install
+    lapsed: tuple[Decision, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Lifecycle:
+    inventory: Inventory
+    records: Records
+    copies: Copies
+    collector: Collector
+    reconcile: Reconciler
+    clock: Callable[[], str]
+
+    def set_enabled(self, plugin: str, enabled: bool, scope: Scope | None = None) -> Standing:
+        key = self.inventory.find(plugin, scope).key
+        with self.records.transaction():
+            install = replace(self.inventory.find(plugin, key.scope), enabled=enabled)
+            standing = self.inventory.standing(install)
+            if enabled and standing.edits:
+                raise CacheInvalid(plugin, standing.edits)
+            self.records.save(install)
+        self.reconcile([key])
+        return standing
+
+    def rollback(self, plugin: str, scope: Scope | None = None) -> RolledBack:
+        """Swap the current version with the one before it, whose decisions apply again."""
+        key = self.inventory.find(plugin, scope).key
+        with self.records.transaction():
+            before = self.inventory.find(plugin, key.scope)
+            before.require_unpinned()
+            if before.previous is None:
+                raise _no_way_back(plugin, "it has not changed since it was installed")
+            standing = self.inventory.standing(before.moved_to(before.previous, self.clock()))
+            if not self.copies.exists(standing.copy):
+                raise _no_way_back(plugin, _GONE)
+            if standing.edits:
+                raise _no_way_back(plugin, f"its previous copy differs in {listed(standing.edits)}")
+            self.records.save(standing.install)
+            lapsed = lapsing(self.records.decisions(key), before.current.tree, before.previous.tree)
+        self.reconcile([key])
+        return RolledBack(standing, before, lapsed)
+
+    def remove(self, plugin: str, scope: Scope | None = None, delete_data: bool = False) -> Removed:
+        key = self.inventory.find(plugin, scope).key
+        with self.records.transaction():
+            install = self.inventory.find(plugin, key.scope)
+            root = self.inventory.copy_of(install).root
+            self.records.forget(key)
+        try:
+            self.reconcile([key])
+        finally:
+            warning = self._delete_files(install, delete_data)
+        return Removed(install, root, self.copies.data_dir(key) if delete_data else None, warning)
+
+    def _delete_files(self, install: Install, delete_data: bool) -> str | None:
+        """The plugin is gone by now, so a folder that stays is only worth a warning."""
+        try:
+            if delete_data:
+                self.copies.delete_data(install.key)
+            self.collector.collect(install.id)
+        except PlugbayError as error:
+            return f"some of its files could not be deleted: {error.message}"
+        return None
+
+
+def _no_way_back(plugin: str, cause: str) -> PlugbayError:
+    return PlugbayError(
+        "plugin-rollback-unavailable",
+        f"cannot roll back `{plugin}`; the installed copy is unchanged",
+        cause=cause,
+        hint="Install the version that you want from its source.",
+    )

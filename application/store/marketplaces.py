@@ -1,0 +1,150 @@
+"""Name the user's marketplaces, and keep a snapshot of each. Installed plugins are never touched.
+
+A project names its own in `plugbay.toml`.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from plugbay.application.ports.sources import FetchFailed, Paths, Snapshots
+from plugbay.application.ports.store import Records, Trees
+from plugbay.application.store.prepare import Preparer
+from plugbay.application.store.shelves import Shelves
+from plugbay.domain.assessment import Assessment
+from plugbay.domain.codes import Code
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.hosts import DEFAULT_HOST, HOST_RULES
+from plugbay.domain.ids import is_id
+from plugbay.domain.marketplaces.catalogs import Offer, Skipped
+from plugbay.domain.marketplaces.shelves import (
+    Marketplace,
+    Shelf,
+    UnknownMarketplace,
+    check_name,
+    name_refused,
+)
+from plugbay.domain.marketplaces.stand_in import has_manifest
+from plugbay.domain.package import Package
+from plugbay.domain.sources import Folder, Repository, marketplace_source
+from plugbay.domain.store.admission import admit
+from plugbay.domain.store.trees import OPEN_RULES
+
+
+@dataclass(frozen=True, slots=True)
+class Marketplaces:
+    records: Records
+    snapshots: Snapshots
+    shelves: Shelves
+    preparer: Preparer
+    trees: Trees
+    paths: Paths
+    clock: Callable[[], str]
+
+    def all(self) -> Sequence[Marketplace]:
+        return self.snapshots.marketplaces()
+
+    def find(self, name: str) -> Marketplace:
+        if is_id(name) and (marketplace := self.snapshots.marketplace(name)):
+            return marketplace
+        raise UnknownMarketplace(name, (each.name for each in self.all()))
+
+    def stock(self) -> list[tuple[Marketplace, Shelf | PlugbayError]]:
+        """Each marketplace with its snapshot, or with why that cannot be read."""
+        return [(marketplace, self._snapshot_of(marketplace)) for marketplace in self.all()]
+
+    def add(self, name: str, written: str) -> Marketplace:
+        check_name(name, "added")
+        self._require_free(name)
+        marketplace = self._take(name, marketplace_source(written, self.paths.existing))
+        with self.records.transaction():
+            self._require_free(name)
+            self.snapshots.save(marketplace)
+        return marketplace
+
+    def update(self, name: str, kept: Mapping[str, Offer] = {}) -> Marketplace:
+        """The entries in `kept` stay as they are, if the catalog still lists them."""
+        before = self.find(name)
+        marketplace = self._take(name, before.source, kept)
+        with self.records.transaction():
+            if self.find(name).source != before.source:
+                raise name_refused(f"marketplace `{name}` was replaced", "Run the command again.")
+            self.snapshots.save(marketplace)
+        return marketplace
+
+    def update_entries(self, name: str, entries: Collection[str]) -> None:
+        """Spare reading the other packages of a folder. A repository has to move as a whole."""
+        shelf = self._snapshot_of(self.find(name))
+        offers = shelf.offers if isinstance(shelf, Shelf) and not shelf.commit else {}
+        self.update(name, {key: offer for key, offer in offers.items() if key not in entries})
+
+    def remove(self, name: str) -> Marketplace:
+        check_name(name, "removed")
+        marketplace = self.find(name)
+        with self.records.transaction():
+            self.snapshots.forget(name)
+        with self.records.transaction():
+            if self.snapshots.marketplace(name) is None:
+                self.snapshots.discard(name)
+        return marketplace
+
+    def _snapshot_of(self, marketplace: Marketplace) -> Shelf | PlugbayError:
+        try:
+            return self.snapshots.shelf(marketplace)
+        except PlugbayError as error:
+            return error
+
+    def _require_free(self, name: str) -> None:
+        if self.snapshots.marketplace(name):
+            hint = f"Refresh it with `plugbay plugins marketplace update {name}`, or remove it."
+            raise name_refused(f"marketplace `{name}` is already configured", hint)
+
+    def _take(
+        self, name: str, source: Folder | Repository, kept: Mapping[str, Offer] = {}
+    ) -> Marketplace:
+        try:
+            shelf = self._surveyed(self.shelves.read(source), kept)
+        except FetchFailed as failure:
+            message = f"failed to clone marketplace source `{source}`: {failure.reason}"
+            raise PlugbayError(Code.INVALID_PLUGIN_PACKAGE, message, hint=failure.hint) from None
+        kind = "git"
+        if isinstance(source, Folder):
+            kind = "local-dir" if self.paths.is_folder(source.path) else "local-file"
+        generation = self.snapshots.stage(shelf)
+        return Marketplace(
+            name, source, kind, generation, len(shelf.offers), shelf.skipped, self.clock()
+        )
+
+    def _surveyed(self, shelf: Shelf, kept: Mapping[str, Offer]) -> Shelf:
+        """A foreign catalog promises no digest, so its own packages are read to learn theirs."""
+        offers, skipped = {}, list(shelf.skipped)
+        for name, offer in shelf.offers.items():
+            try:
+                if name in kept:
+                    offer = kept[name]
+                elif isinstance(offer.source, Folder) and offer.digest is None:
+                    offer = self._survey(offer, shelf.path_of(offer.source))
+                offers[name] = offer
+            except PlugbayError as error:
+                skipped.append(Skipped(name, error.message.replace(f"{shelf.root}/", "")))
+        return replace(shelf, offers=offers, skipped=tuple(skipped))
+
+    def _survey(self, offer: Offer, folder: str) -> Offer:
+        package = self.preparer.read(folder)
+        added = offer.stand_in.files_for(package) if offer.stand_in else {}
+        identity = (
+            None if added and not has_manifest(package) else _valid_somewhere(package).identity
+        )
+        return replace(
+            offer,
+            version=identity.version if identity else offer.version,
+            digest=self.trees.digest(folder, OPEN_RULES, added).package_sha256,
+        )
+
+
+def _valid_somewhere(package: Package) -> Assessment:
+    assessments = (admit(package, host) for host in HOST_RULES)
+    if valid := next((each for each in assessments if each.valid), None):
+        return valid
+    errors = (found for found in admit(package, DEFAULT_HOST).diagnostics if found.is_error)
+    reasons = "; ".join(f"{found.code}: {found.message}" for found in errors)
+    raise PlugbayError(Code.INVALID_PLUGIN_PACKAGE, reasons)

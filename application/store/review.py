@@ -1,0 +1,70 @@
+"""Approve or reject what an installed plugin would run."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from plugbay.application.ports.store import Reconciler, Records
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.verify import Verified, Verifier
+from plugbay.domain.review.decisions import Review, Verdict, decide
+from plugbay.domain.review.selectors import Selector
+from plugbay.domain.store.installs import Install
+from plugbay.domain.store.scopes import Scope, untrusted_workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Capabilities as they were shown to whoever decides."""
+
+    install: Install
+    reviews: tuple[Review, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewer:
+    inventory: Inventory
+    verifier: Verifier
+    records: Records
+    reconcile: Reconciler
+    clock: Callable[[], str]
+
+    def __call__(
+        self,
+        written: str,
+        verdict: Verdict,
+        scope: Scope | None = None,
+        also_for: Iterable[str] = (),
+    ) -> Selection:
+        selector = Selector.parse(written)
+        selector.check_kind()
+        verified = self.verifier.verify(self.inventory.find(selector.plugin, scope), also_for)
+        if verdict is not Verdict.REJECTED:
+            _require_in_force(verified, selector)
+        selection = Selection(verified.install, selector.select(verified.reviews))
+        if selection.reviews:
+            self.record([selection], verdict)
+            self.reconcile([verified.install.key])
+        return selection
+
+    def record(self, selections: Sequence[Selection], verdict: Verdict) -> None:
+        """Write the decisions, unless an install changed after it was shown. Hosts are not told."""
+        with self.records.transaction():
+            for selection in selections:
+                shown = selection.install
+                now = self.records.install(shown.key)
+                if now is None or now.current.tree != shown.current.tree:
+                    raise Selector.parse(shown.id).not_found("the plugin changed during the review")
+                made = decide(selection.reviews, verdict)
+                self.records.add_decisions(shown.key, made, self.clock())
+
+
+def _require_in_force(verified: Verified, selector: Selector) -> None:
+    install = verified.install
+    if not verified.standing.trusted:
+        raise untrusted_workspace(install.scope)
+    if install.reserved:
+        raise selector.not_found("its id belongs to a bundled plugin", "Rename the plugin.")
+    if not install.enabled:
+        raise selector.not_found(
+            "the plugin is disabled", f"Run `plugbay plugins enable {install.id}` first."
+        )

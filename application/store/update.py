@@ -1,0 +1,161 @@
+"""Work out what updating a plugin would change, show it, and apply it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from plugbay.application.ports.store import Copies, Records
+from plugbay.application.store.fetch import Fetcher
+from plugbay.application.store.install import Installed, Installer, Order
+from plugbay.application.store.inventory import Inventory
+from plugbay.application.store.marketplaces import Marketplaces
+from plugbay.application.store.prepare import Candidate
+from plugbay.application.store.verify import Verifier
+from plugbay.domain import limits
+from plugbay.domain.codes import Code
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.review.decisions import Decision, Review, lapsing, renewable, reviews_of
+from plugbay.domain.sources import Listing
+from plugbay.domain.store.admission import admit
+from plugbay.domain.store.changes import Change, FileChange, capability_changes, file_changes, patch
+from plugbay.domain.store.installs import Install, Standing
+from plugbay.domain.store.scopes import Scope, untrusted_workspace
+from plugbay.domain.store.trees import Copy, TreeFile
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    standing: Standing
+    candidate: Candidate
+    lapsing: tuple[Decision, ...]  # approvals that the new bytes would not have
+    renewable: tuple[Review, ...]  # what approving the update would approve
+    reviews: tuple[Review, ...]  # all of the candidate's
+    edited: bool  # the installed copy holds edits; one that is wholly gone does not
+
+    @property
+    def install(self) -> Install:
+        return self.standing.install
+
+    @property
+    def changed(self) -> bool:
+        return self.candidate.revision.tree != self.install.current.tree
+
+    @property
+    def capabilities(self) -> tuple[Change, ...]:
+        old, new = self.install.current.profile, self.candidate.revision.profile
+        return capability_changes(old.fingerprints, new.fingerprints)
+
+    @property
+    def files(self) -> tuple[FileChange, ...]:
+        return file_changes(self.standing.copy.tree, self.candidate.copy.tree)
+
+    def order(self, approve: bool = False, force: bool = False) -> Order:
+        return Order(
+            self.candidate,
+            self.install.scope,
+            force=force,
+            replaces=self.install,
+            approve=self.reviews if approve else (),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Planner:
+    inventory: Inventory
+    verifier: Verifier
+    fetcher: Fetcher
+    records: Records
+    copies: Copies
+
+    def movable(self, scope: Scope | None = None) -> list[Install]:
+        """The installs in view, less those that only a project's lock may move."""
+        return [each for each in self.inventory.installs(scope) if not each.current.pinned]
+
+    def plan(self, install: Install) -> Plan:
+        """Fetch afresh from the install's source, and compare by content."""
+        install.require_unpinned()
+        if not self.inventory.is_trusted(install.scope):
+            raise untrusted_workspace(install.scope)
+        candidate = self.fetcher.latest(install)
+        if candidate.id != install.id:
+            raise PlugbayError(
+                Code.INVALID_PLUGIN_PACKAGE,
+                f"cannot update plugin `{install.id}`: the source manifest now declares name "
+                f"`{candidate.id}`; remove and reinstall to change a plugin's id",
+            )
+        return self._compare(install, candidate)
+
+    def replacing(self, order: Order) -> Plan | None:
+        """What an order would change, unless it is a first install or will be refused."""
+        install = self.records.install(order.key)
+        if install is None:
+            return None
+        try:
+            install.require_replaceable(order.candidate.revision, rebind=order.rebind)
+        except PlugbayError:
+            return None
+        return self._compare(install, order.candidate)
+
+    def _compare(self, install: Install, candidate: Candidate) -> Plan:
+        tree = candidate.revision.tree
+        history = self.records.decisions(install.key)
+        assessments = (
+            candidate.assessments.get(host) or admit(candidate.report.package, host)
+            for host in self.verifier.hosts_of(install.key, candidate.revision)
+        )
+        reviews = reviews_of(install.id, tree, assessments, history)
+        standing = self.inventory.standing(install)
+        return Plan(
+            standing,
+            candidate,
+            lapsing(history, install.current.tree, tree),
+            renewable(reviews, history),
+            reviews,
+            edited=not standing.valid and self.copies.exists(standing.copy),
+        )
+
+    def plans(self, installs: Sequence[Install]) -> Iterator[tuple[Install, Plan | PlugbayError]]:
+        """Each succeeds or fails alone."""
+        for install in installs:
+            try:
+                yield install, self.plan(install)
+            except PlugbayError as error:
+                yield install, error
+
+
+@dataclass(frozen=True, slots=True)
+class Updater:
+    installer: Installer
+    marketplaces: Marketplaces
+
+    def apply(self, orders: Sequence[Order | PlugbayError]) -> list[Installed | PlugbayError]:
+        results = self.installer.install(orders)
+        moved = (done.install for done in results if isinstance(done, Installed) and done.changed)
+        entries = defaultdict(set)
+        for source in (install.current.source for install in moved):
+            if isinstance(source, Listing):
+                entries[source.marketplace].add(source.name)
+        for marketplace, names in entries.items():
+            # Or installing from the old snapshot would undo the update, which stands regardless.
+            with suppress(PlugbayError):
+                self.marketplaces.update_entries(marketplace, names)
+        return results
+
+
+@dataclass(frozen=True, slots=True)
+class Differ:
+    copies: Copies
+
+    def __call__(self, old: Copy, new: Copy) -> Iterator[str]:
+        """A unified diff of two copies, modes included, line by line."""
+        for change in file_changes(old.tree, new.tree):
+            yield from patch(change, self._content(old, change.old), self._content(new, change.new))
+
+    def _content(self, copy: Copy, file: TreeFile | None) -> bytes | None:
+        content = b""
+        for chunk in self.copies.chunks(copy, file.path) if file else ():
+            content += chunk
+            if len(content) > limits.DIFFED_FILE_BYTES:
+                return None
+        return content

@@ -1,0 +1,85 @@
+"""The one way to an installed plugin's contents: checked against its digest, with its reviews."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from plugbay.application.ports.packages import PackageReader, PackageSource, Unreadable
+from plugbay.application.ports.store import Copies, Records, Trees
+from plugbay.application.store.inventory import Inventory
+from plugbay.domain.assessment import Assessment
+from plugbay.domain.package import Package
+from plugbay.domain.review.decisions import Review, Status, reviews_of
+from plugbay.domain.store.admission import admit
+from plugbay.domain.store.installs import CacheInvalid, Install, Revision, Standing
+from plugbay.domain.store.scopes import InstallKey
+from plugbay.domain.store.trees import Copy, Edit
+
+
+@dataclass(frozen=True, slots=True)
+class Verified:
+    standing: Standing
+    source: PackageSource  # the recorded files, without residue
+    package: Package
+    assessments: Mapping[str, Assessment]  # by host: those it is installed for come first
+    reviews: tuple[Review, ...]
+    data_dir: str
+
+    @property
+    def install(self) -> Install:
+        return self.standing.install
+
+    @property
+    def copy(self) -> Copy:
+        return self.standing.copy
+
+    @property
+    def assessment(self) -> Assessment:
+        """For the first host that the plugin is installed for."""
+        return self.assessments[self.install.current.hosts[0]]
+
+    @property
+    def contributes(self) -> bool:
+        return self.standing.active and not self.install.reserved
+
+    @property
+    def approved(self) -> frozenset[str]:
+        """The fingerprints of what may run now: none while the plugin contributes nothing."""
+        runs = (review for review in self.reviews if review.status is Status.TRUSTED_ENABLED)
+        return frozenset(review.fingerprint for review in runs if self.contributes)
+
+
+@dataclass(frozen=True, slots=True)
+class Verifier:
+    inventory: Inventory
+    records: Records
+    copies: Copies
+    trees: Trees
+    reader: PackageReader
+
+    def verify(self, install: Install, also_for: Iterable[str] = ()) -> Verified:
+        """Raises `CacheInvalid` if a recorded file has changed. `also_for` adds hosts."""
+        return self.open(self.inventory.standing(install), also_for)
+
+    def open(self, standing: Standing, also_for: Iterable[str] = ()) -> Verified:
+        """The same, for a standing that was just taken."""
+        install, copy = standing.install, standing.copy
+        if standing.edits:
+            raise CacheInvalid(install.id, standing.edits)
+        try:
+            source = self.trees.recorded(self.reader.open(copy.root), copy.tree)
+        except Unreadable as problem:
+            raise CacheInvalid(install.id, (Edit(".", str(problem)),)) from None
+        package = replace(self.reader.read(source), folder_name=install.current.folder_name)
+        hosts = self.hosts_of(install.key, install.current, also_for)
+        assessments = {host: admit(package, host) for host in hosts}
+        history = self.records.decisions(install.key)
+        reviews = reviews_of(install.id, install.current.tree, assessments.values(), history)
+        data_dir = self.copies.data_dir(install.key)
+        return Verified(standing, source, package, assessments, reviews, data_dir)
+
+    def hosts_of(
+        self, key: InstallKey, revision: Revision, also_for: Iterable[str] = ()
+    ) -> tuple[str, ...]:
+        """The hosts whose declarations a review covers: installed for, or deployed to."""
+        deployed = {row.host for row in self.records.deployments(key.plugin) if row.install == key}
+        return tuple(dict.fromkeys([*revision.hosts, *sorted(deployed.union(also_for))]))

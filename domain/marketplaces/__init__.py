@@ -1,0 +1,1 @@
+"""Catalogs as their authors wrote them, and what can be installed from them."""

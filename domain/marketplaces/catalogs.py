@@ -1,0 +1,140 @@
+"""A marketplace's catalog as its author wrote it, and what can be installed from it."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from plugbay.domain.codes import Code
+from plugbay.domain.components import Fault
+from plugbay.domain.diagnostics import Origin
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.files import contained, is_rooted
+from plugbay.domain.json_value import JsonObject
+from plugbay.domain.marketplaces.stand_in import StandIn
+from plugbay.domain.package import Format
+from plugbay.domain.sources import Folder, Repository
+
+# In the order in which they are looked for.
+CATALOGS: Mapping[str, str] = {
+    Format.NATIVE: "marketplace.json",
+    Format.CODEX: ".agents/plugins/marketplace.json",
+    Format.CLAUDE: ".claude-plugin/marketplace.json",
+}
+
+_LISTING_KEYS = frozenset({"source", "category", "tags", "strict", "policy"})
+
+
+class Availability(StrEnum):
+    AVAILABLE = "available"
+    DEPRECATED = "deprecated"
+    BLOCKED = "blocked"
+    UNSUPPORTED = "unsupported"  # a kind of source that Plugbay cannot fetch
+
+
+@dataclass(frozen=True, slots=True)
+class CatalogEntry:
+    origin: Origin
+    name: str | None = None
+    kind: str | None = None  # of its source: `path` for a plain string, else as written
+    source: Folder | Repository | None = None  # a folder is as written, from the marketplace root
+    version: str | None = None
+    status: Availability = Availability.AVAILABLE
+    digest: str | None = None  # the `package_sha256` that a native catalog promises
+    fields: JsonObject = field(default_factory=dict)  # the whole entry, as written
+    faults: tuple[Fault, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Catalog:
+    format: str
+    path: str
+    entries: tuple[CatalogEntry, ...] = ()
+    fields: JsonObject = field(default_factory=dict)  # the whole file, as written
+    faults: tuple[Fault, ...] = ()  # each makes the whole catalog unusable
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """An entry that is worth listing."""
+
+    name: str
+    version: str | None
+    status: str
+    kind: str
+    source: Folder | Repository | None
+    digest: str | None = None
+    stand_in: StandIn | None = None  # None in a native catalog
+
+    @property
+    def reason(self) -> str | None:
+        """Why it cannot be fetched."""
+        return None if self.source else f"marketplace source `{self.kind}` is not supported"
+
+
+class Skipped(NamedTuple):
+    name: str
+    reason: str
+
+
+class CatalogInvalid(PlugbayError):
+    def __init__(self, message: str) -> None:
+        super().__init__(
+            Code.INVALID_PLUGIN_PACKAGE,
+            message,
+            hint="`plugbay check` on the marketplace shows each problem in its place.",
+            verbatim=True,
+        )
+
+
+def offers_of(catalog: Catalog, *, confined: bool) -> tuple[list[Offer], list[Skipped]]:
+    """Sort the entries. A `confined` marketplace is a stranger's, and no path may leave it."""
+    if catalog.faults:
+        raise CatalogInvalid(catalog.faults[0].message)
+    offers: dict[str, Offer] = {}
+    skipped = []
+    for entry in catalog.entries:
+        name = entry.name or entry.origin.field
+        problem = _problem(entry, confined or catalog.format != Format.NATIVE)
+        if name in offers:
+            problem = "duplicate plugin name; the first entry is used"
+        if problem:
+            skipped.append(Skipped(name, problem))
+        else:
+            offers[name] = _offer(name, entry, catalog)
+    if catalog.format == Format.NATIVE and not offers:
+        reasons = "; ".join(f"{name}: {reason}" for name, reason in skipped[:10])
+        raise CatalogInvalid(f"marketplace has no usable plugins ({reasons or 'it lists none'})")
+    return list(offers.values()), skipped
+
+
+def stand_in_manifest(entry: CatalogEntry) -> JsonObject:
+    return {key: value for key, value in entry.fields.items() if key not in _LISTING_KEYS}
+
+
+def _problem(entry: CatalogEntry, confined: bool) -> str | None:
+    if entry.faults:
+        return "; ".join(fault.message for fault in entry.faults)
+    if not isinstance(entry.source, Folder):
+        return None
+    path = entry.source.path
+    if confined and is_rooted(path):
+        return "plugin capability path must be relative"
+    if "\0" in path or (confined and contained(path) is None):
+        return "plugin capability path must stay inside plugin root"
+    return None
+
+
+def _offer(name: str, entry: CatalogEntry, catalog: Catalog) -> Offer:
+    source = entry.source
+    extends = catalog.format == Format.CLAUDE and entry.fields.get("strict") is not False
+    return Offer(
+        name,
+        entry.version,
+        entry.status if source else Availability.UNSUPPORTED,
+        entry.kind or "",
+        Folder(posixpath.normpath(source.path)) if isinstance(source, Folder) else source,
+        entry.digest,
+        None if catalog.format == Format.NATIVE else StandIn(stand_in_manifest(entry), extends),
+    )

@@ -1,0 +1,1 @@
+"""What needs the user's approval, and whether it has it."""

@@ -1,0 +1,81 @@
+"""How people name the capabilities that they approve, reject or test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.review.decisions import Review
+from plugbay.domain.review.reviewable import MUSE_KINDS, ReviewKind
+from plugbay.domain.suggest import did_you_mean
+
+
+class UnknownKind(PlugbayError):
+    def __init__(self, kind: str) -> None:
+        expected = ", ".join(f"`{known}`" for known in MUSE_KINDS)
+        others = ", ".join(f"`{known}`" for known in ReviewKind if known not in MUSE_KINDS)
+        super().__init__(
+            "runtime-capability-kind-unknown",
+            f"unknown runtime capability kind `{kind}`; expected one of {expected}",
+            hint=f"Other hosts add {others}.",
+            verbatim=True,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Selector:
+    """`plugin`, `plugin:capability`, `plugin:kind:capability`, or a stable id."""
+
+    written: str
+    plugin: str
+    kind: str | None = None
+    capability: str | None = None
+
+    @classmethod
+    def parse(cls, written: str) -> Self:
+        prefixed = written.startswith("plugin:") and written.count(":") >= 3
+        match (written.removeprefix("plugin:") if prefixed else written).split(":", 2):
+            case [plugin, kind, capability]:
+                return cls(written, plugin, kind, capability)
+            case [plugin, capability]:
+                return cls(written, plugin, None, capability)
+        return cls(written, written)
+
+    @property
+    def short(self) -> str:
+        return f"{self.plugin}:{self.capability}"
+
+    def check_kind(self) -> None:
+        if self.kind is not None and self.kind not in tuple(ReviewKind):
+            raise UnknownKind(self.kind)
+
+    def select(self, reviews: Sequence[Review]) -> tuple[Review, ...]:
+        if self.capability is None:
+            return tuple(reviews)
+        of_kind = [review for review in reviews if self.kind in (None, review.kind)]
+        chosen = [review for review in of_kind if self._is_ordinal_of(review)] or [
+            review for review in of_kind if review.id == self.capability
+        ]
+        if not chosen:
+            suggestion = did_you_mean(self.capability, (review.id for review in of_kind))
+            raise self.not_found(hint=suggestion)
+        if len(chosen) > 1:
+            raise PlugbayError(
+                "runtime-capability-ambiguous",
+                f"runtime capability selector `{self.written}` is ambiguous; "
+                f"qualify by kind, e.g. `{self.plugin}:{chosen[0].kind}:{self.capability}`",
+                verbatim=True,
+            )
+        return tuple(chosen)
+
+    def not_found(self, cause: str | None = None, hint: str | None = None) -> PlugbayError:
+        return PlugbayError(
+            "runtime-capability-not-found",
+            f"no runtime capabilities match `{self.written}`",
+            cause=cause,
+            hint=hint or f"`plugbay plugins inspect {self.plugin}` lists them.",
+            verbatim=cause is None,
+        )
+
+    def _is_ordinal_of(self, review: Review) -> bool:
+        return self.kind == ReviewKind.AGENT_DEFINITION and self.capability == str(review.ordinal)

@@ -1,0 +1,48 @@
+"""What installing a package for a host would provide, and when that is refused."""
+
+from plugbay.domain.assessment import Assessment, Summary
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.hosts import DEPLOY_HOSTS, host_named
+from plugbay.domain.package import Package
+from plugbay.domain.store.installs import is_muse
+
+_INCOMPATIBLE = "incompatible-plugin-package"
+
+
+def admit(package: Package, host: str) -> Assessment:
+    """For a host that Plugbay deploys to, the package is judged as it would be once translated."""
+    if host not in DEPLOY_HOSTS:
+        return host_named(host).assess(package)
+    from plugbay.domain.translation.selection import select
+    from plugbay.domain.translation.targets import TARGETS
+
+    return select(package, TARGETS[host]).assessment()
+
+
+def follows_links(host: str) -> bool:
+    """Whether a link that stays inside the package is copied as its target, or refused."""
+    return not is_muse(host)
+
+
+def refusal(assessment: Assessment) -> PlugbayError | None:
+    """Why a valid package still cannot be installed."""
+    rows = assessment.declarations
+    if blocking := [row for row in rows if row.blocks_install]:
+        from plugbay.domain.hosts.muse.release import RELEASES  # only Muse blocks an install
+
+        return PlugbayError(
+            _INCOMPATIBLE,
+            RELEASES[assessment.host].boundary_refusal,
+            cause="; ".join(f"{row.id}: {row.reason}" for row in blocking),
+            hint="Remove those entries, or install for another --host.",
+            verbatim=True,
+        )
+    if assessment.summary is Summary.UNSUPPORTED:
+        return PlugbayError(
+            _INCOMPATIBLE,
+            "plugin compatibility is unsupported: no supported behavior capabilities",
+            cause="; ".join(f"{row.id}: {row.reason}" for row in rows) or "it declares nothing",
+            hint="Add a skill, command, hook or MCP server, or install for another --host.",
+            verbatim=True,
+        )
+    return None

@@ -1,0 +1,210 @@
+"""An installed plugin: what the store records about it, and whether it is in force."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from plugbay.domain.codes import Code
+from plugbay.domain.errors import PlugbayError
+from plugbay.domain.json_value import JsonObject
+from plugbay.domain.sources import Listing, PluginSource, same_source
+from plugbay.domain.store.scopes import InstallKey, Scope
+from plugbay.domain.store.trees import Copy, Edit, listed
+from plugbay.domain.suggest import did_you_mean
+
+BUNDLED_IDS = frozenset(
+    {"loop", "muse-core", "tbh-reminders"}
+    | {f"{kind}-reminder" for kind in ("skill", "goal", "memory", "todo", "verify", "scope")}
+)
+
+# An id names folders in the store and is typed in selectors, whatever its host would allow.
+STORABLE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}")
+
+
+def is_muse(host: str) -> bool:
+    return host.partition("-")[0] == "muse"
+
+
+class Finding(NamedTuple):
+    """A diagnostic as the store keeps it. `file` is relative to the copy."""
+
+    code: str
+    severity: str
+    message: str
+    file: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """All that `list` and `outdated` say about a plugin, so that they parse no manifest."""
+
+    id: str
+    display_name: str | None
+    version: str
+    description: str
+    family: str
+    manifest_sha256: str
+    capabilities: JsonObject  # as `validate` gives them, with paths relative to the copy
+    findings: tuple[Finding, ...]
+    warning: str | None
+    fingerprints: Mapping[str, str]  # of each component, by `<kind>:<id>`
+    compatibility_names: tuple[str, ...]
+
+
+class Pinned(NamedTuple):
+    """Marks what `sync` installed, with enough for the next one to parse no manifest."""
+
+    entry: str  # the fingerprint of the lock's entry, which was found true of these bytes
+    reviewable: tuple[str, ...]  # the fingerprint of each declaration that needs a decision
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """One version of an install: which bytes, from where, for which hosts."""
+
+    tree: str  # the tree digest
+    source: PluginSource
+    location: str  # the folder or repository that the bytes were read from
+    commit: str | None
+    folder_name: str  # some formats take a missing name from it
+    hosts: tuple[str, ...]
+    profile: Profile
+    pinned: Pinned | None = None
+
+    @property
+    def provenance(self) -> str:
+        if isinstance(self.source, Listing):
+            return "marketplace-user-added"
+        return "native-local" if self.profile.family == "native" else "foreign-import"
+
+    def surprises(self, successor: "Revision") -> Iterator[str]:
+        """What changed that nobody who asked for an update would expect."""
+        old, new = self.profile.family, successor.profile.family
+        if old != new:
+            yield f"manifest family changed from {old} to {new}; capabilities were revalidated"
+        if self.source == successor.source and self.location != successor.location:
+            yield f"it now comes from {successor.location}, not from {self.location}"
+
+
+@dataclass(frozen=True, slots=True)
+class Install:
+    scope: Scope
+    current: Revision
+    previous: Revision | None  # what `rollback` returns to
+    enabled: bool
+    installed_at: str
+    updated_at: str | None
+
+    @property
+    def id(self) -> str:
+        return self.current.profile.id
+
+    @property
+    def key(self) -> InstallKey:
+        return InstallKey(self.scope, self.id)
+
+    @property
+    def reserved(self) -> bool:
+        return self.id in BUNDLED_IDS and all(map(is_muse, self.current.hosts))
+
+    def require_unpinned(self) -> None:
+        if self.current.pinned:
+            raise PlugbayError(
+                "plugin-pinned",
+                f"plugin `{self.id}` is pinned by this project's lock, so it was left as it is",
+                hint=f"Run `plugbay lock --upgrade {self.id}`, then `plugbay sync`.",
+            )
+
+    def require_replaceable(self, revision: Revision, *, rebind: bool) -> None:
+        """Only `sync` moves a pinned install, and only a `rebind` changes an id's source."""
+        if not revision.pinned:
+            self.require_unpinned()
+        if not rebind and not same_source(self.current.source, revision.source):
+            raise PlugbayError(
+                Code.INVALID_PLUGIN_PACKAGE,
+                f"plugin `{self.id}` is already installed from a different source",
+                cause=f"it came from {self.current.source}",
+                hint="Remove it first, or pass `--scope user` to switch it to this source.",
+                verbatim=True,
+            )
+
+    def moved_to(self, revision: Revision, now: str) -> "Install":
+        """An update that brings the same bytes keeps the way back."""
+        previous = self.previous if revision.tree == self.current.tree else self.current
+        return Install(self.scope, revision, previous, self.enabled, self.installed_at, now)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """An install as it is on disk at this moment."""
+
+    install: Install
+    copy: Copy
+    edits: tuple[Edit, ...] = ()
+    trusted: bool = True  # False in a project whose workspace trust was revoked
+    shadowed: bool = False  # the user's install, in a project that has its own
+
+    @property
+    def valid(self) -> bool:
+        return not self.edits
+
+    @property
+    def active(self) -> bool:
+        return self.valid and self.install.enabled and self.trusted and not self.shadowed
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.own_findings + self.install.current.profile.findings
+
+    @property
+    def own_findings(self) -> tuple[Finding, ...]:
+        """Those about the install, as opposed to its manifest."""
+        found: tuple[Finding, ...] = ()
+        if self.install.reserved:
+            found += (Finding(Code.BUNDLED_PLUGIN_ID_RESERVED, "warning", self._reserved_text),)
+        if self.edits:
+            drift = f"cached package no longer matches its install record: {listed(self.edits)}"
+            found = (Finding(Code.INVALID_PLUGIN_PACKAGE, "error", drift), *found)
+        return found
+
+    @property
+    def warning(self) -> str | None:
+        return joined(
+            self.install.current.profile.warning,
+            self._reserved_text if self.install.reserved else None,
+            None if self.trusted else "inactive because the workspace is untrusted",
+            "inactive here because this project has its own install" if self.shadowed else None,
+        )
+
+    @property
+    def _reserved_text(self) -> str:
+        return (
+            f"installed plugin `{self.install.id}` uses a reserved bundled plugin id; "
+            "the bundled plugin wins and the installed plugin contributes nothing"
+        )
+
+
+def joined(*warnings: str | None) -> str | None:
+    return "; ".join(filter(None, warnings)) or None
+
+
+class UnknownPlugin(PlugbayError):
+    def __init__(self, plugin: str, known: Iterable[str] = ()) -> None:
+        super().__init__(
+            "unknown-plugin",
+            f"plugin `{plugin}` is not installed",
+            hint=did_you_mean(plugin, known) or "`plugbay plugins list` shows what is.",
+            verbatim=True,
+        )
+
+
+class CacheInvalid(PlugbayError):
+    def __init__(self, plugin: str, edits: tuple[Edit, ...]) -> None:
+        super().__init__(
+            "plugin-cache-invalid",
+            f"cached plugin `{plugin}` is invalid: it differs from its record in {listed(edits)}; "
+            f"run `plugbay plugins inspect {plugin}` for details",
+            hint=f"`plugbay plugins update {plugin} --force` restores it and keeps the edits.",
+            verbatim=True,
+        )
