@@ -15,7 +15,8 @@ from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import host_named
 from plugbay.domain.package import Format
 from plugbay.domain.scaffold import scaffold
-from plugbay.domain.store.trees import OPEN_RULES, listed
+from plugbay.domain.store.trees import OPEN_RULES
+from plugbay.domain.text import listed
 
 
 @dataclass(frozen=True, slots=True)

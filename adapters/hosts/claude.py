@@ -11,8 +11,9 @@ from plugbay.adapters.hosts import programs
 from plugbay.adapters.hosts.json_edit import rewritten
 from plugbay.adapters.hosts.settings import Additions, json_at, save, text_of
 from plugbay.adapters.hosts.views import ClaudeView, member
-from plugbay.application.ports.hosts import Changes, Seen
+from plugbay.application.ports.hosts import Changes
 from plugbay.domain.deploy.deployments import HostState, Place, user_id_of
+from plugbay.domain.deploy.seen import Seen
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.json_value import Json, as_list, as_object
 

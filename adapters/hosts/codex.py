@@ -12,8 +12,9 @@ from plugbay.adapters.hosts.marketplace import MarketplaceFolders
 from plugbay.adapters.hosts.settings import Additions, toml_at
 from plugbay.adapters.hosts.toml_edit import form_kept, set_switches
 from plugbay.adapters.hosts.views import CodexView, member
-from plugbay.application.ports.hosts import Changes, Seen
+from plugbay.application.ports.hosts import Changes
 from plugbay.domain.deploy.deployments import Build, HostState, Place, user_id_of
+from plugbay.domain.deploy.seen import Seen
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.json_value import Json, JsonObject, as_list, as_object
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from plugbay.application.ports.packages import PackageSource, Unreadable
 from plugbay.domain.files import Entry, Kind, contained
 from plugbay.domain.limits import PARSED_FILE_BYTES
-from plugbay.domain.store.trees import Tree
+from plugbay.domain.store.trees import Tree, View
 
 _ABSENT = "No such file or directory (os error 2)"
 
@@ -13,11 +13,7 @@ _ABSENT = "No such file or directory (os error 2)"
 class RecordedSource:
     def __init__(self, source: PackageSource, tree: Tree) -> None:
         self._source = source
-        self._paths = {""}
-        for path in (*(file.path for file in tree.files), *tree.empty_folders):
-            while path not in self._paths:
-                self._paths.add(path)
-                path = path.rpartition("/")[0]
+        self._paths = View.of(tree)
 
     @property
     def root(self) -> str:

@@ -1,21 +1,18 @@
 """Build one install's package for one place. Nothing outside the scratch folder changes."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from plugbay.application.ports.hosts import DeployedFiles, Staged
 from plugbay.application.ports.packages import PackageReader
-from plugbay.application.store.prepare import objection
 from plugbay.application.store.verify import Verifier
-from plugbay.domain.deploy.deployments import Build, HookSlot, Place
+from plugbay.domain.deploy.deployments import Build, Place
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.hooks.powers import snake_case
 from plugbay.domain.json_value import fingerprint
+from plugbay.domain.store.admission import objection
 from plugbay.domain.store.installs import Install
 from plugbay.domain.store.trees import Copy
 from plugbay.domain.translation import guard, layout
-from plugbay.domain.translation.hooks import Handler
+from plugbay.domain.translation.hooks import codex_slots
 from plugbay.domain.translation.selection import select
 from plugbay.domain.translation.targets import CODEX, TARGETS, Site
 from plugbay.domain.translation.translation import translate
@@ -65,17 +62,9 @@ class Builder:
             profiles=Copy(f"{place.folder}/agents", staged.profiles.tree),
             vacant=layout.vacant(target, [file.path for file in staged.package.tree.files]),
             outcomes=tuple(translation.outcomes),
-            hooks=tuple(_slots(place, install.id, translation.hooks if target is CODEX else ())),
+            hooks=tuple(
+                codex_slots(place, install.id, translation.hooks if target is CODEX else ())
+            ),
             reaches_out=translation.reaches_out,
         )
         return build, staged
-
-
-def _slots(place: Place, plugin: str, handlers: Sequence[Handler]) -> Iterator[HookSlot]:
-    groups: Counter[str] = Counter()
-    source = f"{place.id_of(plugin)}:{CODEX.locations['hooks']}"
-    for handler in handlers:
-        yield HookSlot(
-            handler.id, f"{source}:{snake_case(handler.event)}:{groups[handler.event]}:0"
-        )
-        groups[handler.event] += 1

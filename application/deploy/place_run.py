@@ -1,14 +1,15 @@
 """Carry out the steps for one place: record, write files, tell the host, then tidy up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from plugbay.application.deploy.steps import Options, Step
-from plugbay.application.ports.hosts import Changes, DeployedFiles, Host, ProjectFiles, Seen
+from plugbay.application.ports.hosts import Changes, DeployedFiles, Host, ProjectFiles
 from plugbay.application.ports.store import Records
 from plugbay.domain.deploy import refusals
-from plugbay.domain.deploy.deployments import Build, Deployment, HostState, Mode, Outcome, Place
+from plugbay.domain.deploy.deployments import Build, Deployment, HostState, Mode, Place
+from plugbay.domain.deploy.seen import Seen, as_seen
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.store.trees import Copy
 
@@ -124,7 +125,7 @@ class PlaceRun:
                 self.files.make_folder(self.place.data_of(step.plugin))  # servers expect it
             self._discard(step, step.survey.deployment.builds, step.build)
             uncopied = self.files.absent(Copy(answer.copy, step.build.package.tree))
-            build = replace(_as_seen(step.build, answer), uncopied=uncopied)
+            build = replace(as_seen(step.build, answer), uncopied=uncopied)
             step.record = replace(step.record, builds=(build,), settled=True)
         elif step.takes_out:
             self._discard(step, step.record.builds, None)
@@ -166,27 +167,3 @@ def _intended(step: Step) -> Deployment:
         mode = Mode.OFF if survey.wanted is Mode.ACTIVE else survey.wanted
         return replace(record, mode=mode, settled=False)
     return record
-
-
-def _as_seen(build: Build, seen: Seen) -> Build:
-    """The build, with the host's hashes, and less whatever the host did not list."""
-    listed: Mapping[str, frozenset[str] | None] = {
-        **dict.fromkeys(("skill", "command"), seen.skills),
-        "mcp": seen.servers,
-    }
-    unlisted_hooks = {slot.id for slot in build.hooks if slot.key not in seen.hooks}
-
-    def checked(outcome: Outcome) -> Outcome:
-        names = listed.get(outcome.kind)
-        is_lost = outcome.id in unlisted_hooks if names is None else outcome.name not in names
-        if outcome.name and is_lost:
-            return outcome._replace(name=None, reason="the host was given it, but does not list it")
-        return outcome
-
-    return replace(
-        build,
-        host_copy=seen.copy,
-        hooks=tuple(s._replace(hash=seen.hooks[s.key]) for s in build.hooks if s.key in seen.hooks),
-        outcomes=tuple(map(checked, build.outcomes)),
-        warnings=seen.warnings,
-    )

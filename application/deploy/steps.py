@@ -72,7 +72,7 @@ class StepPlanner:
             step.takes_out = bool(step.record.builds)
             if not step.takes_out:
                 step.record = replace(step.record, mode=survey.wanted, settled=True)
-        elif survey.install and _needs_writing(survey, options):
+        elif survey.install and survey.needs_writing(options.asked, options.grant_trust):
             self._check_place(survey, options)
             step.build, step.staged = self.build(place, survey.install)
             owned = [build.profiles for build in step.record.builds]
@@ -102,12 +102,3 @@ class StepPlanner:
         for path in self.projects.tracked(place, [*profiles, *([] if is_listed else [settings])]):
             if not options.may_edit_tracked(path):
                 raise refusals.tracked(place, step.plugin, path)
-
-
-def _needs_writing(survey: Survey, options: Options) -> bool:
-    build = survey.deployment.build
-    return (
-        not survey.is_whole
-        or (options.asked and (survey.switched_off or bool(survey.stale_trust)))
-        or (options.grant_trust and build is not None and bool(survey.state.untrusted(build)))
-    )

@@ -7,7 +7,7 @@ from functools import cache
 from plugbay.application.ports.hosts import DeployedFiles, HostView, ProjectFiles
 from plugbay.application.ports.store import Copies, Records
 from plugbay.application.store.inventory import Inventory
-from plugbay.domain.deploy.deployments import Deployment, HostState, Mode, Place, user_id_of
+from plugbay.domain.deploy.deployments import Deployment, HostState, Mode, Place
 from plugbay.domain.deploy.survey import Survey
 from plugbay.domain.review.decisions import in_force
 from plugbay.domain.store.scopes import USER
@@ -33,7 +33,7 @@ class Surveyor:
         def survey(deployment: Deployment) -> Survey:
             alone = self._alone(deployment, state(deployment.place))
             above = self._above(deployment) if self._is_in_view(alone) else None
-            return _under(alone, survey(above)) if above else alone
+            return alone.under(survey(above)) if above else alone
 
         return [survey(deployment) for deployment in deployments]
 
@@ -69,22 +69,3 @@ class Surveyor:
             each for each in self.records.deployments(deployment.plugin) if each.place == place
         )
         return next((each for each in found if each.builds and each.mode is Mode.ACTIVE), None)
-
-
-def _under(project: Survey, user: Survey) -> Survey:
-    """One scope fires: the user's if it is the same and works, else the project's."""
-    build = user.deployment.build
-    is_turned_down = project.state.enabled.get(user_id_of(user.deployment.plugin)) is False
-    collapses = (
-        build is not None
-        and project.install is not None
-        and project.wanted is Mode.ACTIVE
-        and build.gives(project.install.current.tree, project.approved)
-        and user.is_whole
-        and user.is_trusted
-        and not user.switched_off
-        and (project.deployment.shadows or not is_turned_down)
-    )
-    if collapses:
-        return replace(project, wanted=Mode.COLLAPSED, above=build)
-    return replace(project, shadow=True, above=build)

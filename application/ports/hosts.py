@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from plugbay.domain.deploy.deployments import Build, Deployment, Drift, HostState, Place
+from plugbay.domain.deploy.seen import Seen
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.store.trees import Copy
 
@@ -25,16 +26,6 @@ class Changes:
     grant_trust: bool = False  # to the hooks of what is registered
     trust_project: bool = False
     last: bool = False  # nothing will be left in the marketplace
-
-
-class Seen(NamedTuple):
-    """What a host says about a plugin. None is for what it cannot be asked."""
-
-    copy: str
-    skills: frozenset[str] | None = None
-    servers: frozenset[str] | None = None
-    hooks: Mapping[str, str] = {}  # the hash of each, by key
-    warnings: tuple[str, ...] = ()
 
 
 class HostView(Protocol):

@@ -22,7 +22,7 @@ from plugbay.domain.sources import (
     SourceUnreadable,
 )
 from plugbay.domain.store.installs import Install
-from plugbay.domain.store.trees import listed
+from plugbay.domain.text import listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,8 @@ from plugbay.domain.errors import PlugbayError
 from plugbay.domain.review.decisions import Decision, Review, lapsing, renewals
 from plugbay.domain.store.installs import Install, Standing, joined
 from plugbay.domain.store.scopes import USER, InstallKey, Scope
-from plugbay.domain.store.trees import Copy, Edit, listed
+from plugbay.domain.store.trees import Copy, Edit
+from plugbay.domain.text import listed
 
 
 @dataclass(frozen=True, slots=True)

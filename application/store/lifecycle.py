@@ -10,7 +10,7 @@ from plugbay.domain.errors import PlugbayError
 from plugbay.domain.review.decisions import Decision, lapsing
 from plugbay.domain.store.installs import CacheInvalid, Install, Standing
 from plugbay.domain.store.scopes import Scope
-from plugbay.domain.store.trees import listed
+from plugbay.domain.text import listed
 
 _GONE = "its previous copy was deleted, or was edited in a file whose original the store lacks"
 

@@ -10,10 +10,8 @@ from plugbay.application.ports.sources import FetchFailed, Paths, Snapshots
 from plugbay.application.ports.store import Records, Trees
 from plugbay.application.store.prepare import Preparer
 from plugbay.application.store.shelves import Shelves
-from plugbay.domain.assessment import Assessment
 from plugbay.domain.codes import Code
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.hosts import DEFAULT_HOST, HOST_RULES
 from plugbay.domain.ids import is_id
 from plugbay.domain.marketplaces.catalogs import Offer, Skipped
 from plugbay.domain.marketplaces.shelves import (
@@ -24,9 +22,8 @@ from plugbay.domain.marketplaces.shelves import (
     name_refused,
 )
 from plugbay.domain.marketplaces.stand_in import has_manifest
-from plugbay.domain.package import Package
 from plugbay.domain.sources import Folder, Repository, marketplace_source
-from plugbay.domain.store.admission import admit
+from plugbay.domain.store.admission import valid_somewhere
 from plugbay.domain.store.trees import OPEN_RULES
 
 
@@ -132,19 +129,10 @@ class Marketplaces:
         package = self.preparer.read(folder)
         added = offer.stand_in.files_for(package) if offer.stand_in else {}
         identity = (
-            None if added and not has_manifest(package) else _valid_somewhere(package).identity
+            None if added and not has_manifest(package) else valid_somewhere(package).identity
         )
         return replace(
             offer,
             version=identity.version if identity else offer.version,
             digest=self.trees.digest(folder, OPEN_RULES, added).package_sha256,
         )
-
-
-def _valid_somewhere(package: Package) -> Assessment:
-    assessments = (admit(package, host) for host in HOST_RULES)
-    if valid := next((each for each in assessments if each.valid), None):
-        return valid
-    errors = (found for found in admit(package, DEFAULT_HOST).diagnostics if found.is_error)
-    reasons = "; ".join(f"{found.code}: {found.message}" for found in errors)
-    raise PlugbayError(Code.INVALID_PLUGIN_PACKAGE, reasons)

@@ -9,13 +9,11 @@ from plugbay.application.ports.store import Trees
 from plugbay.application.validate import Report
 from plugbay.domain.assessment import Assessment, Identity
 from plugbay.domain.codes import Code
-from plugbay.domain.diagnostics import first_error
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.hosts import HOST_RULES
 from plugbay.domain.marketplaces.stand_in import StandIn
 from plugbay.domain.package import Package
 from plugbay.domain.sources import PluginSource, SourceUnreadable
-from plugbay.domain.store.admission import admit, follows_links, refusal
+from plugbay.domain.store.admission import admit, follows_links, hosts_that_take, objection
 from plugbay.domain.store.installs import STORABLE_ID, Revision
 from plugbay.domain.store.profile import profile_of
 from plugbay.domain.store.trees import MUSE_RULES, OPEN_RULES, Copy, LinkRefused
@@ -111,16 +109,6 @@ def _overruled(stand_in: StandIn | None, package: Package) -> Iterator[str]:
     if stand_in and (keys := stand_in.ignored_by(package)):
         named = ", ".join(f"`{key}`" for key in keys)
         yield f"the package's own manifest overrules {named} in the catalog's entry"
-
-
-def hosts_that_take(package: Package) -> list[str]:
-    return [host for host in HOST_RULES if objection(admit(package, host)) is None]
-
-
-def objection(assessment: Assessment) -> PlugbayError | None:
-    if error := first_error(assessment.diagnostics):
-        return PlugbayError(error.code, error.message, hint=error.hint)
-    return refusal(assessment)
 
 
 def _report(package: Package, fetched: Fetched, host: str) -> Report:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from plugbay.application.ports.store import Reconciler, Records
 from plugbay.application.store.inventory import Inventory
-from plugbay.application.store.verify import Verified, Verifier
+from plugbay.application.store.verify import Verifier
 from plugbay.domain.review.decisions import Review, Verdict, decide
 from plugbay.domain.review.selectors import Selector
 from plugbay.domain.store.installs import Install
-from plugbay.domain.store.scopes import Scope, untrusted_workspace
+from plugbay.domain.store.scopes import Scope
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Reviewer:
         selector.check_kind()
         verified = self.verifier.verify(self.inventory.find(selector.plugin, scope), also_for)
         if verdict is not Verdict.REJECTED:
-            _require_in_force(verified, selector)
+            selector.require_approvable(verified.standing)
         selection = Selection(verified.install, selector.select(verified.reviews))
         if selection.reviews:
             self.record([selection], verdict)
@@ -56,15 +56,3 @@ class Reviewer:
                     raise Selector.parse(shown.id).not_found("the plugin changed during the review")
                 made = decide(selection.reviews, verdict)
                 self.records.add_decisions(shown.key, made, self.clock())
-
-
-def _require_in_force(verified: Verified, selector: Selector) -> None:
-    install = verified.install
-    if not verified.standing.trusted:
-        raise untrusted_workspace(install.scope)
-    if install.reserved:
-        raise selector.not_found("its id belongs to a bundled plugin", "Rename the plugin.")
-    if not install.enabled:
-        raise selector.not_found(
-            "the plugin is disabled", f"Run `plugbay plugins enable {install.id}` first."
-        )

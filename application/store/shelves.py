@@ -1,6 +1,5 @@
 """Read what a marketplace offers now, from a folder, a catalog file or a repository."""
 
-import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -8,9 +7,15 @@ from plugbay.application.ports.catalogs import CatalogFormat
 from plugbay.application.ports.packages import PackageReader, PackageSource, Unreadable
 from plugbay.application.ports.sources import Git, Paths
 from plugbay.domain.files import Kind
-from plugbay.domain.marketplaces.catalogs import CATALOGS, Catalog, Offer, Skipped, offers_of
+from plugbay.domain.marketplaces.catalogs import (
+    CATALOGS,
+    Catalog,
+    Offer,
+    Skipped,
+    catalog_file,
+    offers_of,
+)
 from plugbay.domain.marketplaces.shelves import Shelf
-from plugbay.domain.package import Format
 from plugbay.domain.sources import Folder, Repository, SourceUnreadable
 
 _HINT = "Give the marketplace's root folder, its catalog file or its repository."
@@ -34,7 +39,7 @@ class Shelves:
 
     def _local(self, source: Folder) -> Shelf:
         if self.paths.existing(source.path) and not self.paths.is_folder(source.path):
-            root, format, path = _catalog_file(source.path)
+            root, format, path = catalog_file(source.path)
             files = self._open(root)
             catalog = self.formats[format](files, path)
         else:
@@ -73,15 +78,6 @@ class Shelves:
         raise SourceUnreadable(
             f"{shown}/marketplace.json", f"no marketplace catalog found; probed {probed}", _HINT
         )
-
-
-def _catalog_file(path: str) -> tuple[str, str, str]:
-    """Its marketplace's root, its format, and its path from that root."""
-    for format, place in CATALOGS.items():
-        if format != Format.NATIVE and path.endswith(f"/{place}"):
-            return path.removesuffix(place), format, place
-    root, name = posixpath.split(path)
-    return root, Format.NATIVE, name
 
 
 def _by_name(offers: list[Offer]) -> dict[str, Offer]:

@@ -50,18 +50,19 @@ class Plan:
     def files(self) -> tuple[FileChange, ...]:
         return file_changes(self.standing.copy.tree, self.candidate.copy.tree)
 
-    def order(self, approve: bool = False, force: bool = False) -> Order:
+    def order(self, approve: bool = False, force: bool = False, *, named: bool = True) -> Order:
+        """A plugin that was never approved is not approved in passing, unless it was `named`."""
         return Order(
             self.candidate,
             self.install.scope,
             force=force,
             replaces=self.install,
-            approve=self.reviews if approve else (),
+            approve=self.reviews if approve and (named or self.lapsing) else (),
         )
 
 
 @dataclass(frozen=True, slots=True)
-class Planner:
+class UpdatePlanner:
     inventory: Inventory
     verifier: Verifier
     fetcher: Fetcher

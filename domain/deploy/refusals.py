@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from plugbay.domain.deploy.deployments import Place
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.store.trees import listed
+from plugbay.domain.text import listed
 
 
 def edited(place: Place, plugin: str, paths: Sequence[str], verb: str) -> PlugbayError:
     return PlugbayError(
         "deploy-files-edited",
         f"files deployed for `{plugin}` were edited, and are left as they are",
-        cause=listed(tuple(paths)),
+        cause=listed(paths),
         hint=f"`{place.command(verb, plugin)} --force` moves them aside.",
     )
 
@@ -20,7 +20,7 @@ def not_ours(plugin: str, paths: Sequence[str]) -> PlugbayError:
     return PlugbayError(
         "deploy-file-not-owned",
         f"cannot deploy `{plugin}` over a file that was not deployed for it",
-        cause=listed(tuple(paths)),
+        cause=listed(paths),
         hint="Rename or remove that file, then run the command again.",
     )
 
@@ -71,7 +71,7 @@ def still_running(
 ) -> PlugbayError:
     return PlugbayError(
         "deploy-withdrawal-failed",
-        f"{place.host} may still run these from `{plugin}`: {listed(tuple(what))}",
+        f"{place.host} may still run these from `{plugin}`: {listed(what)}",
         cause=f"{why.message}: {why.cause}" if why.cause else why.message,
         hint=f"Put that right, then run `plugbay deploy {place.host} --scope {place.scope.name}`.",
     )
@@ -80,7 +80,7 @@ def still_running(
 def user_still_on(place: Place, plugin: str, what: Sequence[str]) -> PlugbayError:
     return PlugbayError(
         "deploy-withdrawal-failed",
-        f"{place.host} still runs the user's `{plugin}` in this project: {listed(tuple(what))}",
+        f"{place.host} still runs the user's `{plugin}` in this project: {listed(what)}",
         cause="it does not trust the project, so it ignores the setting that switches that off",
         hint=f"Run `{place.command('deploy', plugin)} --grant-trust`.",
     )

@@ -1,7 +1,7 @@
 """One deployment, seen beside its install and the host's files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plugbay.domain.deploy.deployments import Build, Deployment, Drift, HostState, Mode, user_id_of
 from plugbay.domain.review.decisions import Decision
@@ -77,3 +77,30 @@ class Survey:
         if self.shadow:
             return self.state.enabled.get(user_id_of(self.deployment.plugin)) is False
         return not self.deployment.shadows
+
+    def needs_writing(self, asked: bool, grant_trust: bool) -> bool:
+        """Only a deployment that was `asked` for undoes what the user changed in the host."""
+        build = self.deployment.build
+        return (
+            not self.is_whole
+            or (asked and (self.switched_off or bool(self.stale_trust)))
+            or (grant_trust and build is not None and bool(self.state.untrusted(build)))
+        )
+
+    def under(self, user: "Survey") -> "Survey":
+        """A project's survey, given the user's. One scope fires: the user's if it is the same."""
+        build = user.deployment.build
+        is_turned_down = self.state.enabled.get(user_id_of(user.deployment.plugin)) is False
+        collapses = (
+            build is not None
+            and self.install is not None
+            and self.wanted is Mode.ACTIVE
+            and build.gives(self.install.current.tree, self.approved)
+            and user.is_whole
+            and user.is_trusted
+            and not user.switched_off
+            and (self.deployment.shadows or not is_turned_down)
+        )
+        if collapses:
+            return replace(self, wanted=Mode.COLLAPSED, above=build)
+        return replace(self, shadow=True, above=build)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from plugbay.domain.deploy.deployments import Place
 from plugbay.domain.doctor import remedies
 from plugbay.domain.store.scopes import InstallKey, Scope
-from plugbay.domain.store.trees import listed
+from plugbay.domain.text import listed
 
 RESTART = "An agent loads plugins only when it starts: after any change, open a new session."
 _MOST_NAMED = 3

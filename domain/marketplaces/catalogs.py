@@ -138,3 +138,12 @@ def _offer(name: str, entry: CatalogEntry, catalog: Catalog) -> Offer:
         entry.digest,
         None if catalog.format == Format.NATIVE else StandIn(stand_in_manifest(entry), extends),
     )
+
+
+def catalog_file(path: str) -> tuple[str, str, str]:
+    """Its marketplace's root, its format, and its path from that root."""
+    for format, place in CATALOGS.items():
+        if format != Format.NATIVE and path.endswith(f"/{place}"):
+            return path.removesuffix(place), format, place
+    root, name = posixpath.split(path)
+    return root, Format.NATIVE, name

@@ -7,6 +7,8 @@ from typing import Self
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.review.decisions import Review
 from plugbay.domain.review.reviewable import MUSE_KINDS, ReviewKind
+from plugbay.domain.store.installs import Standing
+from plugbay.domain.store.scopes import untrusted_workspace
 from plugbay.domain.suggest import did_you_mean
 
 
@@ -67,6 +69,16 @@ class Selector:
                 verbatim=True,
             )
         return tuple(chosen)
+
+    def require_approvable(self, standing: Standing) -> None:
+        install = standing.install
+        if not standing.trusted:
+            raise untrusted_workspace(install.scope)
+        if install.reserved:
+            raise self.not_found("its id belongs to a bundled plugin", "Rename the plugin.")
+        if not install.enabled:
+            hint = f"Run `plugbay plugins enable {install.id}` first."
+            raise self.not_found("the plugin is disabled", hint)
 
     def not_found(self, cause: str | None = None, hint: str | None = None) -> PlugbayError:
         return PlugbayError(

@@ -1,8 +1,10 @@
 """What installing a package for a host would provide, and when that is refused."""
 
 from plugbay.domain.assessment import Assessment, Summary
+from plugbay.domain.codes import Code
+from plugbay.domain.diagnostics import first_error
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.hosts import DEPLOY_HOSTS, host_named
+from plugbay.domain.hosts import DEFAULT_HOST, DEPLOY_HOSTS, HOST_RULES, host_named
 from plugbay.domain.package import Package
 from plugbay.domain.store.installs import is_muse
 
@@ -46,3 +48,23 @@ def refusal(assessment: Assessment) -> PlugbayError | None:
             verbatim=True,
         )
     return None
+
+
+def objection(assessment: Assessment) -> PlugbayError | None:
+    if error := first_error(assessment.diagnostics):
+        return PlugbayError(error.code, error.message, hint=error.hint)
+    return refusal(assessment)
+
+
+def hosts_that_take(package: Package) -> list[str]:
+    return [host for host in HOST_RULES if objection(admit(package, host)) is None]
+
+
+def valid_somewhere(package: Package) -> Assessment:
+    """The first host's verdict that is valid. A marketplace lists no other package."""
+    assessments = (admit(package, host) for host in HOST_RULES)
+    if valid := next((each for each in assessments if each.valid), None):
+        return valid
+    errors = (found for found in admit(package, DEFAULT_HOST).diagnostics if found.is_error)
+    reasons = "; ".join(f"{found.code}: {found.message}" for found in errors)
+    raise PlugbayError(Code.INVALID_PLUGIN_PACKAGE, reasons)

@@ -10,8 +10,9 @@ from plugbay.domain.errors import PlugbayError
 from plugbay.domain.json_value import JsonObject
 from plugbay.domain.sources import Listing, PluginSource, same_source
 from plugbay.domain.store.scopes import InstallKey, Scope
-from plugbay.domain.store.trees import Copy, Edit, listed
+from plugbay.domain.store.trees import Copy, Edit
 from plugbay.domain.suggest import did_you_mean
+from plugbay.domain.text import listed
 
 BUNDLED_IDS = frozenset(
     {"loop", "muse-core", "tbh-reminders"}

@@ -104,11 +104,6 @@ def path_bytes(path: str) -> bytes:
     return path.encode(errors="surrogateescape")
 
 
-def listed(items: tuple[object, ...], most: int = 10) -> str:
-    rest = f" and {len(items) - most} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + rest
-
-
 class Link(StrEnum):
     """Where a symlink leads. Each value completes a sentence about it."""
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.store.installs import Install
-from plugbay.domain.store.trees import listed
 from plugbay.domain.teams.lock import Lock, Pin
 from plugbay.domain.teams.project import Project, Request, described
+from plugbay.domain.text import listed
 
 
 class Reason(StrEnum):

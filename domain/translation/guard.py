@@ -7,7 +7,7 @@ from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import host_named
 from plugbay.domain.json_value import canonical
 from plugbay.domain.package import Package
-from plugbay.domain.store.trees import listed
+from plugbay.domain.text import listed
 from plugbay.domain.translation import powers
 from plugbay.domain.translation.offers import FAMILIES
 from plugbay.domain.translation.translation import Translation

@@ -1,11 +1,14 @@
 """One hook, as a host's handler."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from plugbay.domain.components import Hook
+from plugbay.domain.deploy.deployments import HookSlot, Place
 from plugbay.domain.hooks.events import BASH_SELECTOR, CLAUDE_EVENT_ALIASES
+from plugbay.domain.hooks.powers import snake_case
 from plugbay.domain.hosts.claude.hooks import HANDLER
 from plugbay.domain.hosts.codex import facts as codex
 from plugbay.domain.hosts.codex.hooks import is_matcher
@@ -126,3 +129,14 @@ def _for_renamed_servers(matcher: str, plugin: str) -> str:
     pattern = re.sub(rf"mcp__(?:{prefix.replace('-', '[-_]')})?", f"mcp__(?:{prefix})?", pattern)
     # A `-` inside brackets is a range, or is already spelled as its author wants.
     return re.sub(r"\\.|\[[^\]]*|(-)", lambda found: "[-_]" if found[1] else found[0], pattern)
+
+
+def codex_slots(place: Place, plugin: str, handlers: Sequence[Handler]) -> Iterator[HookSlot]:
+    """The keys under which Codex will keep its trust. Each handler has a group of its own."""
+    groups: Counter[str] = Counter()
+    source = f"{place.id_of(plugin)}:{CODEX.locations['hooks']}"
+    for handler in handlers:
+        yield HookSlot(
+            handler.id, f"{source}:{snake_case(handler.event)}:{groups[handler.event]}:0"
+        )
+        groups[handler.event] += 1

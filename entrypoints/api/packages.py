@@ -8,16 +8,16 @@ from plugbay.container import packages
 from plugbay.domain.checks.results import CheckReport
 from plugbay.domain.hosts import DEFAULT_HOST
 
-_Path = str | os.PathLike[str]
+AnyPath = str | os.PathLike[str]
 
 
-def validate(path: _Path, host: str = DEFAULT_HOST) -> Report:
+def validate(path: AnyPath, host: str = DEFAULT_HOST) -> Report:
     """What one host makes of a package. A bad package is a report, never an exception."""
     return packages.validate()(os.fspath(path), host)
 
 
 def check(
-    paths: _Path | Iterable[_Path] = ".",
+    paths: AnyPath | Iterable[AnyPath] = ".",
     hosts: str | Iterable[str] = (),
     *,
     strict: bool = False,
@@ -29,7 +29,7 @@ def check(
     return checking.check()(several(paths), several(hosts), strict=strict, exclude=several(exclude))
 
 
-def several(given: _Path | Iterable[_Path]) -> list[str]:
+def several(given: AnyPath | Iterable[AnyPath]) -> list[str]:
     """One name or path where many may stand, so that a string is never read letter by letter."""
     if isinstance(given, str | os.PathLike):
         return [os.fspath(given)]

@@ -12,7 +12,7 @@ from plugbay.application.deploy.steps import Options
 from plugbay.application.runtime.active import Active, ActivePlugins
 from plugbay.application.runtime.session import Session
 from plugbay.application.store.install import Installed
-from plugbay.container.inventory import Place
+from plugbay.container.inventory import AnyPath
 from plugbay.container.store import StoreServices, open_store
 from plugbay.domain.deploy.results import Result
 from plugbay.domain.errors import PlugbayError
@@ -69,13 +69,13 @@ class Store:
     and processes may share a store. With no `scope`, an id means the project's install first.
     """
 
-    def __init__(self, home: Place | None = None, *, cwd: Place = ".") -> None:
+    def __init__(self, home: AnyPath | None = None, *, cwd: AnyPath = ".") -> None:
         self._home = home and os.path.abspath(os.path.expanduser(home))
         self._cwd = os.path.abspath(cwd)
 
     def install(
         self,
-        source: Place,
+        source: AnyPath,
         *,
         host: str | Sequence[str] = DEFAULT_HOST,
         scope: ScopeName | None = None,
@@ -184,7 +184,7 @@ class Store:
             deployer, place = _deployer(store), _scope(store, scope) or USER
             return deployer.undeploy(_agent(host), place, plugins, Options(force=force))
 
-    def add_marketplace(self, name: str, source: Place) -> None:
+    def add_marketplace(self, name: str, source: AnyPath) -> None:
         """Name a catalog: a folder, a file, a git URL or `owner/repo`."""
         with self._open() as store:
             store.marketplaces().add(name, os.fspath(source))

@@ -12,13 +12,13 @@ from plugbay.adapters.store.records import SqliteRecords
 from plugbay.adapters.store.scratch import Scratch
 from plugbay.application.store.inventory import Inventory
 
-Place = str | os.PathLike[str]
+AnyPath = str | os.PathLike[str]
 
-__all__ = ["Place", "open_inventory", "project_at"]
+__all__ = ["AnyPath", "open_inventory", "project_at"]
 
 
 @contextmanager
-def open_inventory(home: Place | None = None, cwd: Place = ".") -> Iterator[Inventory]:
+def open_inventory(home: AnyPath | None = None, cwd: AnyPath = ".") -> Iterator[Inventory]:
     layout = Layout.at(home)
     with closing(Database(layout)) as database, closing(Scratch(layout)) as scratch:
         yield Inventory(SqliteRecords(database), CopyFolders(layout, scratch), project_at(cwd))

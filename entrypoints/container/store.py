@@ -29,9 +29,9 @@ from plugbay.application.store.prepare import Preparer
 from plugbay.application.store.review import Reviewer
 from plugbay.application.store.shelves import Shelves
 from plugbay.application.store.trust import Workspaces
-from plugbay.application.store.update import Differ, Planner, Updater
+from plugbay.application.store.update import Differ, UpdatePlanner, Updater
 from plugbay.application.store.verify import Verifier
-from plugbay.container.inventory import Place
+from plugbay.container.inventory import AnyPath
 from plugbay.container.packages import package_reader
 from plugbay.domain.store.scopes import InstallKey, Scope
 
@@ -90,7 +90,7 @@ class StoreServices(containers.DeclarativeContainer):
     fetcher = providers.Singleton(Fetcher, preparer, marketplaces, snapshots, shelves, paths, git)
     installer = providers.Singleton(Installer, inventory, records, copies, reconciler, clock)
     install_sources = providers.Singleton(InstallSources, fetcher, workspaces, paths)
-    planner = providers.Singleton(Planner, inventory, verifier, fetcher, records, copies)
+    planner = providers.Singleton(UpdatePlanner, inventory, verifier, fetcher, records, copies)
     updater = providers.Singleton(Updater, installer, marketplaces)
     differ = providers.Singleton(Differ, copies)
     reviewer = providers.Singleton(Reviewer, inventory, verifier, records, reconciler, clock)
@@ -101,8 +101,8 @@ class StoreServices(containers.DeclarativeContainer):
 
 @contextmanager
 def open_store(
-    home: Place | None = None,
-    cwd: Place = ".",
+    home: AnyPath | None = None,
+    cwd: AnyPath = ".",
     observer: Observer | None = None,
     read_only: bool = False,
 ) -> Iterator[StoreServices]:

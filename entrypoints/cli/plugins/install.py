@@ -6,7 +6,7 @@ import click
 
 from plugbay.application.store.install import Installed, Order
 from plugbay.application.store.install_sources import Misused
-from plugbay.application.store.update import Differ, Planner
+from plugbay.application.store.update import Differ, UpdatePlanner
 from plugbay.cli import output
 from plugbay.cli.framework import Required, command
 from plugbay.cli.options import host_option
@@ -65,7 +65,7 @@ def install(
 
 
 def _confirmed(
-    order: Order | PlugbayError, planner: Planner, differ: Differ
+    order: Order | PlugbayError, planner: UpdatePlanner, differ: Differ
 ) -> Order | PlugbayError:
     """Installing over an install is an update."""
     if isinstance(order, Order) and (plan := planner.replacing(order)):

@@ -50,8 +50,7 @@ def update(
             elif ask:
                 orders.append(offer.confirmed(plan.order(force=force), plan, store.differ()))
             else:
-                # Among many, a plugin that was never approved is not approved in passing.
-                orders.append(plan.order(approve and bool(plugin or plan.lapsing), force))
+                orders.append(plan.order(approve, force, named=not everything))
         outcomes = store.updater().apply(orders)
         shape = partial(render.updated_json, lockfile=store.records().path)
     done = [(install.id, outcome) for install, outcome in zip(installs, outcomes, strict=True)]
