@@ -55,7 +55,7 @@ class _File:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in _NEWLINE.finditer(self._text))]
+        return [0, *map(re.Match.end, _NEWLINE.finditer(self._text))]
 
     def _line_at(self, start: int) -> str:
         return self._text[start : start + limits.EXCERPT_CHARACTERS].partition("\n")[0]

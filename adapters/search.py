@@ -3,7 +3,7 @@
 import fnmatch
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from plugbay.adapters.events import log
 from plugbay.application.ports.checking import Root
@@ -36,12 +36,13 @@ class TreeSearch:
             if not os.path.isdir(path):
                 hint = "Give the folder of a plugin, or one with plugins under it."
                 raise PlugbayError("invalid-path", f"`{path}` is not a directory", hint=hint)
-            top = os.path.normpath(path)
-            for root in self._walk(top, _matcher(top, excluded)):
-                roots.setdefault(os.path.realpath(root.path), root)
+            top, real = os.path.normpath(path), os.path.realpath(path)
+            for inside, root in self._walk(top, _matcher(top, excluded)):
+                roots.setdefault(os.path.normpath(f"{real}/{inside}"), root)  # no link is followed
         return sorted(roots.values(), key=lambda root: root.path.split("/"))
 
-    def _walk(self, top: str, is_excluded: Callable[[str], bool]) -> Iterator[Root]:
+    def _walk(self, top: str, is_excluded: Callable[[str], bool]) -> Iterator[tuple[str, Root]]:
+        """Each root, after its path from `top`."""
         # With each folder go the packages that it lies in, and where their paths start.
         pending: list[tuple[str, tuple[tuple[int, Census], ...]]] = [(top, ())]
         while pending:
@@ -49,8 +50,8 @@ class TreeSearch:
             entries = _list(folder)
             if folder != top and not _VIRTUAL_ENVIRONMENT.isdisjoint(entries):
                 continue
-            if not self._first_steps.isdisjoint(entries) and (root := self._root(folder)):
-                yield root
+            if not self._first_steps.isdisjoint(entries) and (root := self._root(folder, entries)):
+                yield folder.removeprefix(top).lstrip("/"), root
                 if root.census:
                     packages += ((len(os.path.join(folder, "")), root.census),)
             kept = [e for e in entries.values() if not (e.name in _SKIPPED or is_excluded(e.path))]
@@ -58,11 +59,14 @@ class TreeSearch:
             for start, census in packages if kept else ():
                 _count(kept, start, census)
 
-    def _root(self, folder: str) -> Root | None:
-        is_package = any(_holds(folder, marker) for marker in self._manifests)
-        catalogs = tuple(format for format, path in CATALOGS.items() if _holds(folder, path))
+    def _root(self, folder: str, names: Container[str]) -> Root | None:
+        def holds(marker: str) -> bool:
+            return marker.partition("/")[0] in names and _holds(folder, marker)
+
+        is_package = any(map(holds, self._manifests))
+        catalogs = tuple(format for format, path in CATALOGS.items() if holds(path))
         # Only Codex reads this one. Beside a catalog, it describes the marketplace to Cursor.
-        is_package = is_package or (not catalogs and _holds(folder, CURSOR_MANIFEST))
+        is_package = is_package or (not catalogs and holds(CURSOR_MANIFEST))
         if not (is_package or catalogs):
             return None
         return Root(os.path.normpath(folder), Census() if is_package else None, catalogs)

@@ -63,11 +63,11 @@ class _Run:
     def plugins(self, roots: Iterable[Root]) -> list[CheckedPlugin]:
         packages = [(root.path, root.census) for root in roots if root.census]
         checked = list(self._check.spread(lambda package: self._plugin(*package), packages))
-        self._verdicts |= {real: plugin.hosts for real, plugin in checked}
+        self._verdicts |= {key: each.hosts for real, each in checked for key in (real, each.path)}
         return [plugin for _, plugin in checked]
 
     def _plugin(self, path: str, census: Census) -> tuple[str, CheckedPlugin]:
-        """With its real path, by which a catalog's entry finds it."""
+        """With its real path, by which a catalog's entry finds it through a link."""
         source = self._check.reader.open(path)
         package = self._check.reader.read(source)
         rules, enforced = PackageCheck(package, census, source), intended_hosts(package)
@@ -98,16 +98,11 @@ class _Run:
             findings = {
                 host: tuple(self._catalog_findings(catalog, root, host, placer))
                 for host in self.hosts
-                if self._reads(host, format, root)
+                if format == catalogs.judged(root.catalogs, TRAITS[host], named=bool(self._named))
             }
             yield CheckedMarketplace(
                 _under(root.path, catalog.path), len(catalog.entries), findings
             )
-
-    def _reads(self, host: str, format: str, root: Root) -> bool:
-        """A catalog is judged for its own host, and for a named host that would fall back on it."""
-        order = TRAITS[host].catalogs if self._named else TRAITS[host].catalogs[:1]
-        return format == next((each for each in order if each in root.catalogs), None)
 
     def _catalog_findings(
         self, catalog: Catalog, root: Root, host: str, placer: "_Placer"
@@ -127,7 +122,7 @@ class _Run:
     ) -> Iterator[Finding]:
         traits = TRAITS[host]
         try:
-            key = self._check.reader.open(path).root
+            key = path if path in self._verdicts else self._check.reader.open(path).root
         except Unreadable as unreadable:
             problem = f"`{path}` is not a readable directory: {unreadable}"
             yield from placer.place([catalogs.entry_finding(entry, problem, traits)])

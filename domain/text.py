@@ -16,7 +16,8 @@ def has_terminal_control(text: str) -> bool:
     """True for any control character but tab and the line ends."""
     # Whole files pass through here, and bytes are searched several times faster than text.
     data = text.encode(errors="replace")
-    return len(data.translate(None, _C0)) < len(data) or _C1.search(data) is not None
+    has_c1 = not text.isascii() and _C1.search(data) is not None
+    return has_c1 or len(data.translate(None, _C0)) < len(data)
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,6 @@
 """Whether a host can read a catalog, and install what it lists."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from plugbay.domain.assessment import Summary
@@ -34,6 +34,12 @@ _SOURCE_KINDS = {
     Format.CODEX: ("path", "local", "url", "git-subdir", "npm"),
 }
 _COMPONENT_KEYS = ("skills", "commands", "agents", "hooks")
+
+
+def judged(present: Container[str], traits: Traits, *, named: bool) -> str | None:
+    """A catalog is judged for its own host, and for a `named` host that would fall back on it."""
+    order = traits.catalogs if named else traits.catalogs[:1]
+    return next((format for format in order if format in present), None)
 
 
 def header_findings(catalog: Catalog, traits: Traits) -> Iterator[Diagnostic]:

@@ -10,6 +10,7 @@ from plugbay.domain.diagnostics import Diagnostic, Origin
 from plugbay.domain.json_value import as_object
 from plugbay.domain.package import Package
 
+_ASCII = bytes(range(128))
 _SUSPECT = re.compile(
     "[\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000-\U000e01ef]"
 )
@@ -42,7 +43,8 @@ def hidden_description(package: Package) -> Iterator[Diagnostic]:
 
 
 def _hidden(text: str) -> re.Match[str] | None:
-    if text.isascii() or not _SUSPECT.search(text):
+    # Most prose is nearly all ASCII, and dropping that is quicker than searching it.
+    if text.isascii() or not _SUSPECT.search(text.encode().translate(None, _ASCII).decode()):
         return None
     return _SUSPECT.search(_NEEDED.sub(lambda needed: " " * len(needed[0]), text))
 

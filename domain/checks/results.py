@@ -1,13 +1,11 @@
 """The outcome of `check`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from plugbay.domain.assessment import Assessment, Summary
-from plugbay.domain.components import Components
 from plugbay.domain.diagnostics import Diagnostic, Severity
-from plugbay.domain.package import Plugin
 
 
 class Position(NamedTuple):
@@ -22,6 +20,11 @@ class Finding(NamedTuple):
     position: Position
 
 
+class Manifest(NamedTuple):
+    name: str | None
+    version: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """One host's view of one plugin."""
@@ -31,7 +34,7 @@ class Verdict:
     loads: Mapping[str, list[str]]  # ids, by family
     findings: tuple[Finding, ...]
     enforced: bool  # its findings decide the exit code; if not, they are information
-    manifest: Plugin | None  # the one that the host chose, without its components
+    manifest: Manifest | None  # the one that the host chose
     refusal: str | None  # why the host would not install a package that it accepts
 
     @classmethod
@@ -45,7 +48,7 @@ class Verdict:
             "mcp_servers": [each.id for each in loads.servers],
         }
         blocking = (row.reason for row in assessment.declarations if row.blocks_install)
-        manifest = plugin and replace(plugin, components=Components(), as_native=None)
+        manifest = Manifest(plugin.name, plugin.version) if plugin else None
         return cls(
             assessment.valid,
             assessment.summary,

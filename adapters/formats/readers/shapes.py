@@ -74,10 +74,10 @@ def read_json(
         if sum(map(text.count, ",[{")) > JSON_MARKS:
             raise Unreadable(f"it holds more than {JSON_MARKS} commas and opening brackets")
         content = from_json(text, allow_inf_nan=False)
-        for leaf in leaves(content):
-            spend(source, cost)
-            if leaf in (math.inf, -math.inf):  # `1e999`, which could not be written back
-                raise ValueError("number out of range")
+        values = list(leaves(content))
+        spend(source, cost * len(values))
+        if math.inf in values or -math.inf in values:  # `1e999`, which could not be written back
+            raise ValueError("number out of range")
     except Unreadable as problem:
         return None, (unreadable(path, problem),)
     except ValueError as error:
@@ -90,15 +90,16 @@ def read_json(
 def repeated_keys(source: PackageSource, path: str) -> tuple[Origin, ...]:
     """In a file that `json_file` has read, at its top level and the one below."""
     pairs = json.loads(source.text(path), object_pairs_hook=tuple, parse_int=str)
-    return tuple(_repeated(pairs, Origin(path)))
+    return tuple(_repeated(pairs, Origin(path))) if isinstance(pairs, tuple) else ()
 
 
-def _repeated(value: object, origin: Origin) -> Iterator[Origin]:
-    if isinstance(value, tuple) and len(origin.pointer) < 2:
-        uses = Counter(key for key, _ in value)
-        for key, member in dict(value).items():
-            if uses[key] > 1:
-                yield origin.at(key)
+def _repeated(pairs: tuple[tuple[str, object], ...], origin: Origin) -> Iterator[Origin]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        uses = Counter(key for key, _ in pairs)
+        yield from (origin.at(key) for key in members if uses[key] > 1)
+    for key, member in () if origin.pointer else members.items():
+        if isinstance(member, tuple):
             yield from _repeated(member, origin.at(key))
 
 

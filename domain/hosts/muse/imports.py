@@ -14,7 +14,7 @@ from plugbay.domain.text import has_terminal_control
 
 
 def plain_text(content: Json, origin: Origin, inventory: Inventory) -> bool:
-    tainted = any(map(has_terminal_control, strings_in(content)))
+    tainted = has_terminal_control("".join(strings_in(content)))
     if tainted:
         message = f"`{origin.file}` contains a terminal-control character"
         inventory.error(Code.INVALID_MANIFEST_SCHEMA, message, origin, "Remove the character.")
