@@ -1,0 +1,39 @@
+"""The life of one plugin, against Claude Code's own commands for the same steps."""
+
+import json
+from functools import partial
+
+from benchmarks.harness import Bench, Work, compare
+
+PLUGIN = "backend-development"
+# Our verb, Claude Code's, and the verb that undoes each.
+STEPS = (
+    ("install", "install", "remove"),
+    ("inspect", "details", None),
+    ("update", "update", None),
+    ("disable", "disable", "enable"),
+    ("remove", "remove", "install"),
+)
+
+
+def run(bench: Bench) -> None:
+    ours, theirs = bench.home(), bench.home()
+    catalog = json.loads((bench.marketplace / ".claude-plugin/marketplace.json").read_text())
+    listing = f"{PLUGIN}@{catalog['name']}"
+    ours.run("plugbay", "plugins", "marketplace", "add", catalog["name"], bench.marketplace)
+    theirs.run("claude", "plugin", "marketplace", "add", bench.marketplace)
+
+    def plugbay(verb: str, exits: tuple[int, ...] = (0,)) -> None:
+        arguments = (listing, "--host=claude") if verb == "install" else (PLUGIN,)
+        ours.run("plugbay", "plugins", verb, *arguments, exits=exits)
+
+    def claude(verb: str, exits: tuple[int, ...] = (0,)) -> None:
+        theirs.run("claude", "plugin", verb, listing, exits=exits)
+
+    for verb, their_verb, undo in STEPS:
+        pair = []
+        for name, tool, said in (("plugins", plugbay, verb), ("claude plugin", claude, their_verb)):
+            # The first time, there may be nothing to undo.
+            prepare = partial(tool, undo, (0, 1)) if undo else lambda: None
+            pair.append(Work(f"`{name} {said}`", partial(tool, said), prepare))
+        compare(*pair, target=1.0, runs=9)
