@@ -1,11 +1,13 @@
 """Delete the copies that no install, rollback or deployment needs, and abandoned snapshots."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from plugbay.application.ports.sources import Snapshots
 from plugbay.application.ports.store import Copies, Records
+
+if TYPE_CHECKING:
+    from plugbay.application.ports.sources import Snapshots
 
 
 class Garbage(NamedTuple):
@@ -19,7 +21,7 @@ class Collector:
 
     records: Records
     copies: Copies
-    snapshots: Snapshots
+    snapshots: Callable[[], "Snapshots"]
 
     def garbage(self, plugin: str | None = None) -> list[Garbage]:
         """What `collect` would delete. It includes what a killed command never recorded."""
@@ -35,7 +37,7 @@ class Collector:
             for root in self._unneeded(plugin):
                 self.copies.discard(root)
             for name in self._abandoned(plugin):
-                self.snapshots.discard(name)
+                self.snapshots().discard(name)
         return found
 
     def _unneeded(self, plugin: str | None) -> list[str]:
@@ -43,4 +45,4 @@ class Collector:
         return [root for root in self.copies.roots(plugin) if root not in needed]
 
     def _abandoned(self, plugin: str | None) -> Mapping[str, str]:
-        return self.snapshots.unnamed() if plugin is None else {}
+        return self.snapshots().unnamed() if plugin is None else {}

@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from plugbay.domain.assessment import Assessment
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.json_value import fingerprint
 from plugbay.domain.review.reviewable import Reviewable, ReviewKind
+
+if TYPE_CHECKING:
+    from plugbay.domain.assessment import Assessment
 
 
 class Verdict(StrEnum):
@@ -86,7 +89,7 @@ def in_force(history: Iterable[Decision], tree: str) -> dict[str, Decision]:
 
 
 def reviews_of(
-    plugin: str, tree: str, assessments: Iterable[Assessment], history: Sequence[Decision]
+    plugin: str, tree: str, assessments: Iterable["Assessment"], history: Sequence[Decision]
 ) -> tuple[Review, ...]:
     """One row per declaration, however many hosts load it. The first to use an id keeps it."""
     declared: dict[str, Reviewable] = {}

@@ -3,10 +3,12 @@
 import shlex
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from plugbay.domain.components import Document, Hook, Server
 from plugbay.domain.json_value import Json, canonical, fingerprint
+
+if TYPE_CHECKING:
+    from plugbay.domain.components import Document, Hook, Server
 
 
 class ReviewKind(StrEnum):
@@ -50,7 +52,7 @@ class Reviewable:
         return cls(kind, id, fingerprint([kind, declaration]), allows)
 
 
-def of_hook(hook: Hook) -> Reviewable:
+def of_hook(hook: "Hook") -> Reviewable:
     if hook.argv:
         action = shlex.join(hook.argv)
     elif hook.shell is not None and hook.type == "command":
@@ -65,7 +67,7 @@ def of_hook(hook: Hook) -> Reviewable:
     )
 
 
-def of_server(server: Server) -> Reviewable:
+def of_server(server: "Server") -> Reviewable:
     actions = []
     if server.argv:
         variables = [f"{name}={value}" for name, value in server.env.items()]
@@ -81,20 +83,20 @@ def of_server(server: Server) -> Reviewable:
     )
 
 
-def of_reminder(reminder: Document) -> Reviewable:
+def of_reminder(reminder: "Document") -> Reviewable:
     allows = f"run the reminder in {reminder.file.path}"
     plain = Reviewable.of(ReviewKind.REMINDER, reminder.id, reminder.fields, allows)
     blocking = reminder.fields.get("blocking", False)
     return replace(plain, blocking=blocking is True, malformed=not isinstance(blocking, bool))
 
 
-def of_agent(agent: Document) -> Reviewable:
+def of_agent(agent: "Document") -> Reviewable:
     allows = f"offer the agent in {agent.file.path}"
     declaration: Json = [agent.file.path, agent.metadata]
     return Reviewable.of(ReviewKind.AGENT_DEFINITION, agent.id, declaration, allows)
 
 
-def of_allowed_tools(document: Document) -> Reviewable:
+def of_allowed_tools(document: "Document") -> Reviewable:
     tools = document.metadata.get("allowed-tools")
     allows = f"skip the permission prompt in {document.file.path} for: {canonical(tools)}"
     declaration: Json = [document.file.path, tools]

@@ -12,7 +12,7 @@ from plugbay.application.deploy.steps import Options
 from plugbay.application.runtime.active import Active, ActivePlugins
 from plugbay.application.runtime.session import Session
 from plugbay.application.store.install import Installed
-from plugbay.container.inventory import AnyPath
+from plugbay.container.ledger import AnyPath
 from plugbay.container.store import StoreServices, open_store
 from plugbay.domain.deploy.results import Result
 from plugbay.domain.errors import PlugbayError

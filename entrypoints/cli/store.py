@@ -9,7 +9,7 @@ import click
 from plugbay.cli import output
 from plugbay.cli.framework import Required
 from plugbay.cli.options import Decorated
-from plugbay.container.inventory import open_inventory, project_at
+from plugbay.container.ledger import Ledger, open_ledger, project_at
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.store.scopes import USER, Scope
 
@@ -30,6 +30,10 @@ class Terminal:
 
     def notice(self, text: str) -> None:
         output.note(text)
+
+
+def ledger() -> AbstractContextManager[Ledger]:
+    return open_ledger(observer=Terminal())
 
 
 def services() -> AbstractContextManager["StoreServices"]:
@@ -57,8 +61,8 @@ def plugin_argument(name: str = "plugin", **settings: Any) -> Callable[[Decorate
 
 
 def installed_ids(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    with suppress(PlugbayError, OSError), open_inventory() as inventory:  # the command will say it
-        return [plugin for plugin in inventory.ids() if plugin.startswith(typed)]
+    with suppress(PlugbayError, OSError), ledger() as store:  # the command will say it
+        return [plugin for plugin in store.inventory.ids() if plugin.startswith(typed)]
     return []
 
 

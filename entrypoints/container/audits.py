@@ -23,7 +23,7 @@ def hygiene(backlog: Path) -> Hygiene:
 
 
 def _garbage() -> list[Garbage]:
-    from plugbay.container.store import open_store
+    from plugbay.container.ledger import open_ledger
 
-    with open_store(read_only=True) as store:
-        return store.collector().garbage()
+    with open_ledger(read_only=True) as store:
+        return store.collector.garbage()

@@ -11,8 +11,8 @@ from plugbay.domain.sources import Listing
 from plugbay.domain.store.changes import mode_of
 from plugbay.render.errors import error_json
 from plugbay.render.installs import Shown, description_json, findings_json, flag, record_json
+from plugbay.render.lapses import decision_ids, lapse_lines
 from plugbay.render.report import diagnostic_line, report_json
-from plugbay.render.reviews import decision_ids
 
 
 def diagnostic_lines(report: Report) -> Iterator[str]:
@@ -79,13 +79,6 @@ def updated_json(done: Installed, lockfile: str) -> Shown:
         "lockfile_path": lockfile,
         **_consequences(done),
     }
-
-
-def lapse_lines(plugin: str, lapsed: list[str]) -> Iterator[str]:
-    for name in lapsed:
-        yield f"warning: approval lapsed: {name}"
-    if lapsed:
-        yield f"warning: it does not run until you review it: `plugbay plugins approve {plugin}`"
 
 
 def approved_ids(done: Installed) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from plugbay.application.store.verify import Verified
 from plugbay.domain.json_value import as_list
-from plugbay.domain.review.decisions import Decision, Review, Status, stable_id
+from plugbay.domain.review.decisions import Review, Status
 from plugbay.domain.review.reviewable import ReviewKind
 from plugbay.domain.store.installs import Standing, is_muse
 from plugbay.domain.text import visible
@@ -36,10 +36,6 @@ def allowed(reviews: Iterable[Review]) -> Iterator[str]:
     for review in reviews:
         yield f"  {name_of(review)}"
         yield f"    {visible(review.reviewable.allows)}"
-
-
-def decision_ids(plugin: str, decisions: Iterable[Decision]) -> list[str]:
-    return [stable_id(plugin, decision.kind, decision.capability) for decision in decisions]
 
 
 def decided_json(review: Review, enabled: bool) -> Shown:

@@ -11,8 +11,8 @@ from plugbay.render import deploy
 from plugbay.render.changes import set_aside_lines
 from plugbay.render.errors import error_json
 from plugbay.render.installs import Shown
+from plugbay.render.lapses import decision_ids
 from plugbay.render.locks import pin_json, pinned_at
-from plugbay.render.reviews import decision_ids
 
 _WOULD = {
     "installed": "would-install",

@@ -287,3 +287,11 @@ def test_a_newer_or_damaged_store_is_refused_untouched(plugbay):
     assert contents(plugbay.store) == before
     database.write_text("not a database" * 100)
     assert error_of(plugbay, "list")["code"] == "plugin-store-format-invalid"
+
+
+@pytest.mark.parametrize("words", ["list", "disable demo", "remove demo", "gc"])
+def test_a_command_that_reads_no_package_imports_no_reader(plugbay, words):
+    installed(plugbay)
+    imported = plugbay.ok("plugins", *words.split(), env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    assert "plugbay.container.ledger" in imported
+    assert not [name for name in ("pydantic", "yaml", "dependency_injector") if name in imported]

@@ -4,11 +4,10 @@ import click
 
 from plugbay.cli import output
 from plugbay.cli.framework import command
-from plugbay.cli.store import plugin_argument, scope_option, services, warning_row
+from plugbay.cli.store import ledger, plugin_argument, scope_option, warning_row
 from plugbay.domain.store.scopes import Scope
-from plugbay.render.changes import lapse_lines
 from plugbay.render.installs import flag, record_json
-from plugbay.render.reviews import decision_ids
+from plugbay.render.lapses import decision_ids, lapse_lines
 
 
 @command("enable", usage="<id> [--json]", example="plugbay plugins enable weather")
@@ -28,8 +27,8 @@ def disable(plugin: str, scope: Scope | None, as_json: bool) -> None:
 
 
 def _switch(verb: str, plugin: str, scope: Scope | None, as_json: bool) -> None:
-    with services() as store:
-        standing = store.lifecycle().set_enabled(plugin, verb == "enable", scope)
+    with ledger() as store:
+        standing = store.lifecycle.set_enabled(plugin, verb == "enable", scope)
     install = standing.install
     if as_json:
         output.document({verb: record_json(standing)})
@@ -42,8 +41,8 @@ def _switch(verb: str, plugin: str, scope: Scope | None, as_json: bool) -> None:
 @scope_option()
 def rollback(plugin: str, scope: Scope | None, as_json: bool) -> None:
     """Return to the bytes before the last update, with the decisions they had. Works offline."""
-    with services() as store:
-        done = store.lifecycle().rollback(plugin, scope)
+    with ledger() as store:
+        done = store.lifecycle.rollback(plugin, scope)
     lapsed = decision_ids(plugin, done.lapsed)
     if as_json:
         output.document(
@@ -68,9 +67,9 @@ def rollback(plugin: str, scope: Scope | None, as_json: bool) -> None:
 @click.option("--delete-data", is_flag=True, help="Also delete the plugin's data directory.")
 def remove(plugin: str, scope: Scope | None, delete_data: bool, as_json: bool) -> None:
     """Remove a plugin and forget its decisions."""
-    with services() as store:
-        removed = store.lifecycle().remove(plugin, scope, delete_data)
-        lockfile = store.records().path
+    with ledger() as store:
+        removed = store.lifecycle.remove(plugin, scope, delete_data)
+        lockfile = store.records.path
     if as_json:
         output.document(
             {
@@ -90,8 +89,8 @@ def remove(plugin: str, scope: Scope | None, delete_data: bool, as_json: bool) -
 @click.option("--dry-run", is_flag=True, help="Only list what would be deleted.")
 def gc(dry_run: bool, as_json: bool) -> None:
     """Delete the old copies that no install, rollback or deployment needs."""
-    with services() as store:
-        collector = store.collector()
+    with ledger() as store:
+        collector = store.collector
         found = collector.garbage() if dry_run else collector.collect()
     freed = sum(garbage.size for garbage in found)
     if as_json:

@@ -4,8 +4,7 @@ import click
 
 from plugbay.cli import output
 from plugbay.cli.framework import command
-from plugbay.cli.store import scope_option, warning_row
-from plugbay.container.inventory import open_inventory
+from plugbay.cli.store import ledger, scope_option, warning_row
 from plugbay.domain.store.installs import Standing
 from plugbay.domain.store.scopes import Scope
 from plugbay.render import installs as render
@@ -21,8 +20,8 @@ def list_plugins(scope: Scope | None, available: bool, as_json: bool) -> None:
 
         show_available(as_json)
         return
-    with open_inventory() as inventory:
-        standings = inventory.standings(scope)
+    with ledger() as store:
+        standings = store.inventory.standings(scope)
     if as_json:
         output.document({"plugins": [render.entry_json(standing) for standing in standings]})
         return
