@@ -138,6 +138,12 @@ TOPICS = {
         with_files(dict.fromkeys(("commands/n/d.md", "commands/n-d.md", "agents/n/a.md"), PLAIN)),
         with_files(dict.fromkeys(("commands/README.md", "commands/Big_x.md"), PLAIN)),
         with_files(dict.fromkeys(("commands/A.MD", "agents/A.MD", "commands/d/skill.md"), PLAIN)),
+        with_files(dict.fromkeys(("commands/skill.md", "commands/c.md", "commands/n/d.md"), PLAIN)),
+        *(
+            {CLAUDE: manifest(commands=path), "y/z/SKILL.md": PLAIN, "y/z/c.md": PLAIN}
+            for path in ("./y", "./y/z", "./y/z/SKILL.md")
+        ),
+        {CLAUDE: manifest(commands="./"), "skill.md": PLAIN, "c.md": PLAIN},
         with_files({f"commands/c{n}.md": PLAIN + "x" * n for n in range(3800, 3820)}),
         *(
             with_documents(PLAIN + body)

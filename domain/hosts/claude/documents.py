@@ -104,13 +104,21 @@ def _commands(source: Source[Document], ledger: Ledger) -> Iterator[tuple[str, D
     for command in _unlinked("command", source, ledger):
         file, folders = command.file, steps_below(command, source)[:-1]
         is_folder = _is_skill_file(command)
-        if not source.entry or source.entry == file:
-            if not source.entry or file.name.endswith(".md"):
-                yield command.id, command
+        if not source.entry:
+            yield command.id, command
+        elif source.entry == file:
+            is_named_in_manifest = source.origin.pointer[-1:] == ("source",)
+            if file.name.endswith(".md"):
+                yield command.id if is_named_in_manifest else file.name[: -len(".md")], command
+        elif source.entry.path in whole and (folders or not is_folder):
+            reason = "a `skill.md` makes the whole folder one command"
+            ledger.drop("command", command, reason, "Rename that file.")
+        elif is_folder and not folders:
+            yield source.entry.name or ledger.package.folder_name, command
         elif not whole.isdisjoint(ancestors(file.parent if is_folder else file.path)):
             ledger.pass_over([command])
         else:
-            yield ":".join(folders if is_folder and folders else [*folders, command.id]), command
+            yield ":".join(folders if is_folder else [*folders, command.id]), command
 
 
 def _is_skill_file(command: Document) -> bool:
