@@ -1,14 +1,15 @@
 """Approve or reject what an installed plugin would run."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from plugbay.application.ports.store import Reconciler, Records
 from plugbay.application.store.inventory import Inventory
 from plugbay.application.store.verify import Verifier
-from plugbay.domain.review.decisions import Review, Verdict, decide
+from plugbay.domain.review.decisions import Review, Verdict, decide, in_force, stable_id
 from plugbay.domain.review.selectors import Selector
-from plugbay.domain.store.installs import Install
+from plugbay.domain.store.installs import CacheInvalid, Install, Standing
 from plugbay.domain.store.scopes import Scope
 
 
@@ -37,7 +38,10 @@ class Reviewer:
     ) -> Selection:
         selector = Selector.parse(written)
         selector.check_kind()
-        verified = self.verifier.verify(self.inventory.find(selector.plugin, scope), also_for)
+        standing = self.inventory.standing(self.inventory.find(selector.plugin, scope))
+        if standing.edits and verdict is Verdict.REJECTED:
+            raise CacheInvalid(selector.plugin, standing.edits, self._withdraw(selector, standing))
+        verified = self.verifier.open(standing, also_for)
         if verdict is not Verdict.REJECTED:
             selector.require_approvable(verified.standing)
         selection = Selection(verified.install, selector.select(verified.reviews))
@@ -56,3 +60,16 @@ class Reviewer:
                     raise Selector.parse(shown.id).not_found("the plugin changed during the review")
                 made = decide(selection.reviews, verdict)
                 self.records.add_decisions(shown.key, made, self.clock())
+
+    def _withdraw(self, selector: Selector, standing: Standing) -> str | None:
+        """An edited copy cannot be reviewed, but an agent may still run what was approved of it."""
+        key, tree = standing.install.key, standing.install.current.tree
+        with self.records.transaction():
+            made = selector.withdrawals(in_force(self.records.decisions(key), tree).values())
+            self.records.add_decisions(key, made, self.clock())
+        with suppress(
+            CacheInvalid
+        ):  # nothing can be built from the copy, so all of it is taken out
+            self.reconcile([key])
+        names = ", ".join(stable_id(key.plugin, each.kind, each.capability) for each in made)
+        return f"only what had been approved could be rejected: {names}" if made else None

@@ -1,11 +1,11 @@
 """How people name the capabilities that they approve, reject or test."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.review.decisions import Review
+from plugbay.domain.review.decisions import Decision, Review, Verdict
 from plugbay.domain.review.reviewable import MUSE_KINDS, ReviewKind
 from plugbay.domain.store.installs import Standing
 from plugbay.domain.store.scopes import untrusted_workspace
@@ -69,6 +69,16 @@ class Selector:
                 verbatim=True,
             )
         return tuple(chosen)
+
+    def withdrawals(self, decisions: Iterable[Decision]) -> tuple[Decision, ...]:
+        """A rejection for each approval that it names. The package need not be read for this."""
+        return tuple(
+            replace(decision, verdict=Verdict.REJECTED)
+            for decision in decisions
+            if decision.approves
+            and self.kind in (None, decision.kind)
+            and self.capability in (None, decision.capability)
+        )
 
     def require_approvable(self, standing: Standing) -> None:
         install = standing.install

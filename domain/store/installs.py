@@ -201,11 +201,12 @@ class UnknownPlugin(PlugbayError):
 
 
 class CacheInvalid(PlugbayError):
-    def __init__(self, plugin: str, edits: tuple[Edit, ...]) -> None:
+    def __init__(self, plugin: str, edits: tuple[Edit, ...], outcome: str | None = None) -> None:
         super().__init__(
             "plugin-cache-invalid",
             f"cached plugin `{plugin}` is invalid: it differs from its record in {listed(edits)}; "
             f"run `plugbay plugins inspect {plugin}` for details",
+            cause=outcome,
             hint=f"`plugbay plugins update {plugin} --force` restores it and keeps the edits.",
-            verbatim=True,
+            verbatim=outcome is None,
         )

@@ -88,6 +88,15 @@ def test_a_decision_is_bound_to_bytes_and_modes(plugbay, change):
     assert copy_of(plugbay) != before
 
 
+def test_rejecting_an_edited_copy_withdraws_what_it_names(plugbay):
+    installed(plugbay, approved=True, mcpServers=SERVERS)
+    write(copy_of(plugbay), {"hooks/guard.sh": "edited"})
+    error = error_of(plugbay, "reject", "demo:hook:guard")
+    assert (error["code"], error["cause"].split()[-1]) == ("plugin-cache-invalid", GUARD)
+    plugbay.ok("plugins", "update", "demo", "--force")
+    assert statuses(plugbay) == {GUARD: "trusted_disabled", SERVER: "trusted_enabled"}
+
+
 def test_a_terminal_is_shown_exactly_what_may_run(plugbay):
     hook = {"id": "guard", "event": "Stop", "command": ["sh", "-c", "true\x1b[2K; false"]}
     installed(plugbay, hooks=[hook])

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.deploying import fired, notes_files, offered, with_server
 from tests.support.packages import CLAUDE, write
+from tests.support.store import copy_of
 
 SETTINGS = {
     "claude": (
@@ -137,6 +138,14 @@ def test_an_edit_does_not_hold_up_a_withdrawal(plugbay, host, deployed):
     assert (fired(host), hooks.read_text()) == ([], edited)
     plugbay.ok("deploy", host.name, "--force")
     assert (fired(host), offered(host, "notes")) == ([], ["greet", "sum"])
+
+
+@pytest.mark.parametrize(("verb", "code"), [("reject", 1), ("disable", 0), ("remove", 0)])
+def test_nor_does_an_edit_in_the_installed_copy(plugbay, host, deployed, verb, code):
+    write(copy_of(plugbay, "notes"), {CLAUDE: "{"})
+    done = plugbay("plugins", verb, "notes")
+    assert (done.code, fired(host)) == (code, [])
+    assert f"withdrew from {host.name}" in done.err
 
 
 @pytest.mark.parametrize("host", ["codex"], indirect=True)
