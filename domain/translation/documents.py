@@ -147,7 +147,8 @@ def _moved(kind: str, document: Document, path: str) -> list[str]:
     if kind != "skill" or path == document.file.path:
         return []
     folder = posixpath.relpath(f"/{document.file.parent}", f"/{posixpath.dirname(path)}")
-    return [f"Relative paths below start at `{folder}`, seen from this file's folder."]
+    # The slash keeps a final `!` in the name from marking a command.
+    return [f"Relative paths below start at `{folder}/`, seen from this file's folder."]
 
 
 def _placeholders(kind: str, document: Document, body: str, path: str) -> Iterator[str]:

@@ -59,5 +59,7 @@ def _unapproved_in_documents(loads: Loadout, translation: Translation) -> Iterat
             granted = translation.powers.get(path)
             if kind == "agent" and granted is None:
                 yield f"the agent in `{path}`"
+            if powers.path_could_run(kind, document, target):
+                yield f"the folder of `{path}`"
             for key in powers.of_document(kind, document, target).keys() - (granted or set()):
                 yield f"`{key}` in `{path}`"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 
-from plugbay.domain.components import Document
+from plugbay.domain.components import Document, Extra
 from plugbay.domain.files import ancestors
 from plugbay.domain.hosts.codex import facts as codex
 from plugbay.domain.package import MANIFESTS, Format, Package
@@ -91,6 +91,17 @@ def vacant(target: Target, paths: Iterable[str]) -> tuple[str, ...]:
     if target is not CLAUDE:
         places += [MANIFESTS[Format.AGENT_PLUGINS], _CODEX_APPS]
     return tuple(place for place in places if place not in present)
+
+
+def own_place(extra: Extra, target: Target) -> str | None:
+    """The watched path that carrying an extra opens. Naming another family's opens nothing."""
+    if extra.file is None:
+        return None
+    path = extra.file.path
+    own = {**target.locations, "apps": _CODEX_APPS, powers.INSTALL: path}.get(extra.family)
+    if own in (path, *ancestors(path)):
+        return path
+    return own if own and path in ("", *ancestors(own)) else None
 
 
 class Watched:

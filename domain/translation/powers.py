@@ -70,6 +70,11 @@ def of_document(kind: str, document: Document, target: Target) -> dict[str, Revi
     return found
 
 
+def path_could_run(kind: str, document: Document, target: Target) -> bool:
+    """Claude Code puts a skill's folder before its text, and then runs the marked commands."""
+    return target is CLAUDE and kind != "agent" and "`" in document.file.parent
+
+
 def inline_shell(text: str) -> list[str]:
     if not any(hint.search(text) for hint in _SHELL_HINTS):
         return []

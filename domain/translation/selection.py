@@ -12,6 +12,7 @@ from plugbay.domain.json_value import as_object
 from plugbay.domain.package import Format, Package, Plugin
 from plugbay.domain.review.reviewable import Reviewable, of_agent, of_hook, of_server
 from plugbay.domain.translation import hooks, offers, powers, servers
+from plugbay.domain.translation.documents import stays_in_place
 from plugbay.domain.translation.offers import Decided, Loss, Offer
 from plugbay.domain.translation.targets import CLAUDE, Context, Inexpressible, Site, Target
 
@@ -106,16 +107,18 @@ def select(package: Package, target: Target) -> Selection:
         if not offer.plugin.parsed
     ]
     found_hooks, found_servers = offers.hooks(offered, target), offers.servers(offered, target)
+    lost_extras: list[Loss] = []
+    extras = tuple(_extras(package, offered, target, lost_extras))
     selection = Selection(
         target,
         package,
         plugin,
         identity,
-        tuple(_documents(offered, target, losses)),
+        tuple(_documents(offered, extras, target, losses)),
         tuple(_runnable("hook", found_hooks, hooks.handler, of_hook, context, losses)),
         tuple(_runnable("mcp", found_servers, servers.entry, of_server, context, losses)),
-        tuple(_extras(package, offered, target, losses)),
-        tuple(dict.fromkeys([*losses, *_without_equivalent(offered, target)])),
+        extras,
+        tuple(dict.fromkeys([*losses, *lost_extras, *_without_equivalent(offered, target)])),
         tuple(d for offer in everything for d in offer.at_home.diagnostics if d.is_error),
     )
     conditional = next((offer.plugin for offer in offered if offer.plugin.when), None)
@@ -132,14 +135,30 @@ def _identity(offered: Sequence[Offer], package: Package) -> tuple[Identity, Plu
 
 
 def _documents(
-    offered: Sequence[Offer], target: Target, losses: list[Loss]
+    offered: Sequence[Offer], extras: Sequence[Part[Extra]], target: Target, losses: list[Loss]
 ) -> Iterator[Part[Document]]:
     found, lost = offers.documents(offered)
     losses += lost
     for kind, document in found:
+        if powers.path_could_run(kind, document, target):
+            reason = f"{target.label} could run what follows the backquote in its path"
+            losses.append(Loss(kind, document.id, reason))
+            continue
         definition = of_agent(document) if kind == "agent" else None
-        needs = filter(None, (definition, powers.widening(kind, document, target)))
+        needs = [*filter(None, (definition, powers.widening(kind, document, target)))]
+        if kind == "skill" and target is CLAUDE and stays_in_place(document):
+            needs += _needs_of_its_place(document, extras)
         yield Part(kind, document, tuple(needs), powers.of_document(kind, document, target))
+
+
+def _needs_of_its_place(skill: Document, extras: Sequence[Part[Extra]]) -> Iterator[Reviewable]:
+    """In another family's default folder, Claude Code takes a skill's file for one of those too."""
+    top = skill.file.path.partition("/")[0].casefold()
+    if top == CLAUDE.locations["agents"]:
+        yield of_agent(skill)
+    for extra in extras:
+        if top == CLAUDE.locations.get(extra.kind) and not extra.item.declared:
+            yield from extra.needs
 
 
 def _runnable(

@@ -137,7 +137,8 @@ class _Translator:
         self._out.outcomes.append(Outcome(kind, id, reason=str(reason)))
 
     def _document(self, part: Part[Document]) -> None:
-        settings = self._contents.skill_settings.get(f"{part.item.file.parent}/{SKILL_SETTINGS}")
+        beside = posixpath.join(part.item.file.parent, SKILL_SETTINGS)
+        settings = self._contents.skill_settings.get(beside)
         settings = (settings if part.kind == "skill" else None) or NO_FIELDS
         if self._context.target is CLAUDE:
             self._for_claude(part, settings)
@@ -222,13 +223,13 @@ class _Translator:
         out = self._out
         folders = {posixpath.dirname(page.path) for page in out.pages if _is_skill(page.path)}
         watched = layout.Watched(self._selection.package, out.target, folders)
-        allowed = {extra.file.path for extra in out.extras if extra.file}
+        allowed = {place for extra in out.extras if (place := layout.own_place(extra, out.target))}
         written = {page.path for page in out.pages} | out.skill_settings.keys()
         hides_bin = out.target is CLAUDE and "bin" not in allowed and (out.hooks or out.servers)
         for path in self._contents.paths:
             if path in written or path in self._withheld:
                 continue
-            if self._brings_servers(path):
+            if self._may_bring_servers(path):
                 out.skill_settings[path] = documents.codex_settings(
                     self._contents.skill_settings[path], user_only=False
                 )
@@ -239,10 +240,10 @@ class _Translator:
         if hides_bin:
             self._point_at_private_bin()
 
-    def _brings_servers(self, path: str) -> bool:
-        """Codex also loads a skill that lies inside another."""
+    def _may_bring_servers(self, path: str) -> bool:
+        """Any skill's settings may: Codex also loads nested skills, and has another YAML parser."""
         is_reviewed = self._approved is not None and self._out.target is not CLAUDE
-        return is_reviewed and "dependencies" in self._contents.skill_settings.get(path, NO_FIELDS)
+        return is_reviewed and path in self._contents.skill_settings
 
     def _point_at_private_bin(self) -> None:
         """`bin/` is off the agent's PATH until it is approved, but approved code may need it."""

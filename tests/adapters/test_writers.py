@@ -109,7 +109,7 @@ def test_a_native_package_gives_only_what_it_lists(tmp_path, host):
     built = Built(tmp_path, files, host)
     assert built.carried == {("skill", "demo:flat")}
     assert [path.parent.name for path in built.root.rglob("SKILL.md")] == ["flat"]
-    assert "`../../docs`" in built.text("skills/flat/SKILL.md")
+    assert "`../../docs/`" in built.text("skills/flat/SKILL.md")
 
 
 def test_a_command_and_a_skill_of_one_name_both_reach_codex(tmp_path):
@@ -164,18 +164,71 @@ def test_claudes_extras_wait_for_approval(tmp_path):
     assert json.loads(approved.text(CLAUDE))["lspServers"] == files[CLAUDE]["lspServers"]
 
 
-def test_a_skills_own_settings_travel_less_their_servers(tmp_path):
+@pytest.mark.parametrize(
+    ("folder", "kind"),
+    [("agents", "agent_definition"), ("workflows", "workflow"), ("bin", "executables")],
+)
+def test_a_skill_in_another_familys_folder_waits_as_that_family_does(tmp_path, folder, kind):
+    path = f"{folder}/a/SKILL.md"
+    files = {NATIVE: native_manifest(skills=[{"id": "a", "path": path}]), path: skill("a")}
+    assert not (Built(tmp_path / "a", files, "claude").root / folder).exists()
+    approved = Built(tmp_path / "b", files, "claude", approve=lambda each: each.kind == kind)
+    assert approved.text(path) == skill("a")
+
+
+WATCHED = {
+    "hooks": {"hooks/hooks.json": {"hooks": {}, "modules": ["./run.js"]}},
+    "package-lock.json": {"package.json": {}, "package-lock.json": {}},
+    "bin": {"bin/tool": "#!/bin/sh\n"},
+    "agents": {"agents/a.md": skill("a")},
+    ".mcp.json": {".mcp.json": {"api": {"command": "serve"}}},
+}
+
+
+@pytest.mark.parametrize("place", WATCHED)
+@pytest.mark.parametrize("key", ["outputStyles", "themes"])
+def test_a_harmless_key_opens_no_other_familys_place(tmp_path, key, place):
+    built = Built(tmp_path, {CLAUDE: NAMED | {key: f"./{place}"}} | WATCHED[place], "claude")
+    assert set(built.translation.kept) <= {"package.json"}
+
+
+@pytest.mark.parametrize("named", ["./", "./output-styles/", "./output-styles/terse.md"])
+def test_a_key_opens_its_own_familys_place(tmp_path, named):
+    files = {CLAUDE: NAMED | {"outputStyles": named}, "output-styles/terse.md": "Be terse."}
+    assert "output-styles/terse.md" in Built(tmp_path, files, "claude").translation.kept
+
+
+@pytest.mark.parametrize(
+    "start", ["", "---\n", "# Ours\n\n--- # one\n", "\ufeff%YAML 1.2\r\n---\r\n"]
+)
+@pytest.mark.parametrize("folder", ["skills/a/", ""])
+def test_a_skills_own_settings_travel_less_their_servers(tmp_path, folder, start):
     settings = (
         "policy:\n  allow_implicit_invocation: false\ndependencies:\n  tools: [{type: mcp}]\n"
     )
-    files = {CODEX: NAMED, "skills/a/SKILL.md": skill("a"), "skills/a/agents/openai.yaml": settings}
+    files = {
+        CLAUDE: NAMED,
+        f"{folder}SKILL.md": skill("a"),
+        f"{folder}agents/openai.yaml": start + settings,
+    }
     for_codex = Built(tmp_path / "a", files, "codex").text("skills/a/agents/openai.yaml")
     assert for_codex == "policy:\n  allow_implicit_invocation: false\n"
     for_claude = Built(tmp_path / "b", files, "claude").text("skills/a/SKILL.md")
     assert "disable-model-invocation: true" in for_claude
 
 
+def test_settings_that_only_codex_may_understand_stay_behind(tmp_path):
+    path = "skills/a/agents/openai.yaml"
+    files = {
+        CODEX: NAMED,
+        "skills/a/SKILL.md": skill("a"),
+        path: "dependencies: " + "[" * 99 + "]" * 99,
+    }
+    assert Built(tmp_path, files, "codex").text(path) == "{}\n"
+
+
 SLIPPED_IN = {
+    "skills/b !`id`/SKILL.md": skill("b"),
     "hooks/hooks.json": HOOKS,
     ".mcp.json": {"api": {"command": "serve"}},
     "agents/a.md": skill("a"),

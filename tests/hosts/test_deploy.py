@@ -227,6 +227,16 @@ def test_nothing_unapproved_runs_by_a_side_door(plugbay, host, model, install):
     assert set(fired(host, tool, prompt="/notes:sly", options=allowed)) == everything
 
 
+@pytest.mark.parametrize("family", ["skills", "commands"])
+def test_a_folders_name_runs_no_command(plugbay, claude, install, family):
+    files = {f"{family}/a !`echo name >> fired`/SKILL.md": skill("a"), "commands/b.md": "Go.\n"}
+    install({CLAUDE: {"name": "notes"}} | files, claude)
+    assert "not-possible=1" in plugbay.ok("deploy", "claude").out
+    assert offered(claude, "notes") == ["b"]
+    allowed = ("--allowedTools", "Bash")
+    assert fired(claude, prompt="/notes:a", options=allowed, cwd=plugbay.home) == []
+
+
 def test_an_approved_hook_finds_its_program_in_an_unapproved_bin(plugbay, claude, install):
     files = {
         CLAUDE: {"name": "notes"},

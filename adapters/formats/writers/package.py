@@ -1,6 +1,7 @@
 """The files of a translated package."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
@@ -14,10 +15,12 @@ from plugbay.domain.translation.documents import SKILL_SETTINGS
 from plugbay.domain.translation.hooks import Handler
 from plugbay.domain.translation.translation import Contents, Translation
 
+_DOCUMENT_START = re.compile(r"\A(?:[ \t]*(?:[#%].*)?\n)*+---(?=\s)")
+
 
 def contents_of(source: PackageSource, paths: Sequence[str]) -> Contents:
     """What `translate` must know about a package's files. `paths` names them all."""
-    settings = (path for path in paths if path.endswith(f"/{SKILL_SETTINGS}"))
+    settings = (path for path in paths if f"/{path}".casefold().endswith(f"/{SKILL_SETTINGS}"))
     return Contents(paths, {path: _yaml_file(source, path) for path in settings})
 
 
@@ -67,6 +70,6 @@ def _hooks_file(handlers: Iterable[Handler]) -> Json:
 
 def _yaml_file(source: PackageSource, path: str) -> JsonObject:
     with suppress(Unreadable):
-        text = source.text(path).removeprefix("---\n")
+        text = _DOCUMENT_START.sub("", source.text(path))
         return front_matter.split(f"---\n{text}\n---\n", lambda values: None).metadata
     return {}
