@@ -1,5 +1,6 @@
 """The files of a new plugin: a skill, a command, a hook and a fixture to test it with."""
 
+import json
 from collections.abc import Collection
 
 from plugbay.domain.codes import Code
@@ -43,7 +44,7 @@ echo "Explain changes in plain words."
 }
 
 
-def scaffold(name: str, formats: Collection[Format]) -> dict[str, JsonObject | str]:
+def scaffold(name: str, formats: Collection[Format]) -> dict[str, str]:
     if not standard.is_name(name) or "." in name:
         raise PlugbayError(
             Code.INVALID_PLUGIN_ID,
@@ -72,7 +73,11 @@ def scaffold(name: str, formats: Collection[Format]) -> dict[str, JsonObject | s
     if set(formats) != {Format.NATIVE}:
         handler = {"type": "command", "command": f'sh "${{CLAUDE_PLUGIN_ROOT}}/{_SCRIPT}"'}
         files[_HOOKS] = {"hooks": {"SessionStart": [{"hooks": [handler]}]}}
-    return files
+    return {path: _text(content) for path, content in files.items()}
+
+
+def _text(content: JsonObject | str) -> str:
+    return content if isinstance(content, str) else json.dumps(content, indent=2) + "\n"
 
 
 def _native(about: JsonObject, command: str) -> JsonObject:

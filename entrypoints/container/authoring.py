@@ -3,17 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from plugbay.adapters.formats.writers.folder import FolderWriter
-from plugbay.application.authoring import Converter, Scaffolder
-from plugbay.container.store import open_store
+from plugbay.adapters.new_folder import write_texts
+from plugbay.application.scaffold import Scaffolder
+
+if TYPE_CHECKING:
+    from plugbay.application.convert import Converter
 
 
 def scaffolder() -> Scaffolder:
-    return Scaffolder(FolderWriter())
+    return Scaffolder(write_texts)
 
 
 @contextmanager
-def converter() -> Iterator[Converter]:
+def converter() -> Iterator["Converter"]:
+    # These bring the formats and the injector, for which `init` has no use.
+    from plugbay.adapters.formats.writers.folder import FolderWriter
+    from plugbay.application.convert import Converter
+    from plugbay.container.store import open_store
+
     with TemporaryDirectory(prefix="plugbay-") as home, open_store(home) as store:
         yield Converter(store.preparer(), store.trees(), store.reader(), FolderWriter())

@@ -160,6 +160,12 @@ def test_an_existing_folder_is_left_alone(plugbay, command):
     assert [path.name for path in (plugbay.cwd / "mine").iterdir()] == ["notes.txt"]
 
 
+def test_init_imports_no_format_and_no_store(plugbay):
+    imported = plugbay.ok("init", "demo", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    assert "plugbay.domain.scaffold" in imported
+    assert not [name for name in ("pydantic", "yaml", "dependency_injector") if name in imported]
+
+
 def test_init_refuses_a_name_that_some_agent_would(plugbay):
     assert plugbay("init", "My_Plugin", "--json").json["error"]["code"] == "invalid-plugin-id"
 

@@ -1,7 +1,5 @@
-"""Start a plugin, or write one in another format. The source is never changed."""
+"""Write a plugin in another format. The source is never changed."""
 
-import posixpath
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from plugbay.application.ports.authoring import PackageWriter
@@ -10,11 +8,9 @@ from plugbay.application.ports.store import Trees
 from plugbay.application.store.prepare import Preparer
 from plugbay.domain.conversion import READERS, convert
 from plugbay.domain.conversion.account import Account, account_of
-from plugbay.domain.conversion.draft import Draft
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import host_named
 from plugbay.domain.package import Format
-from plugbay.domain.scaffold import scaffold
 from plugbay.domain.store.trees import OPEN_RULES
 from plugbay.domain.text import listed
 
@@ -38,17 +34,6 @@ class Converter:
             if not account.carried:
                 raise _nothing_carried(path, format, account)
         return account
-
-
-@dataclass(frozen=True, slots=True)
-class Scaffolder:
-    writer: PackageWriter
-
-    def __call__(self, folder: str, formats: Collection[Format]) -> list[str]:
-        """The plugin takes its name from the folder. Returns the files that were written."""
-        files = scaffold(posixpath.basename(folder.rstrip("/")), formats)
-        with self.writer.writing(Draft(files=dict(files)), "", folder):
-            return sorted(files)
 
 
 def _nothing_carried(path: str, format: Format, account: Account) -> PlugbayError:
