@@ -11,7 +11,7 @@ from plugbay.adapters.hosts.app_server import AppServer
 from plugbay.adapters.hosts.marketplace import MarketplaceFolders
 from plugbay.adapters.hosts.settings import Additions, toml_at
 from plugbay.adapters.hosts.toml_edit import form_kept, set_switches
-from plugbay.adapters.hosts.views import CodexView, member
+from plugbay.adapters.hosts.views import CodexView, codex_copy, member, switches_at
 from plugbay.application.ports.hosts import Changes
 from plugbay.domain.deploy.deployments import Build, HostState, Place, user_id_of
 from plugbay.domain.deploy.seen import Seen
@@ -102,10 +102,9 @@ class _Session:
         if not plugins:
             return {}
         skills, hooks = self._listed("skills", forceReload=True), self._listed("hooks")
-        copies = self.view.state(self.place).copies
         return {
             plugin: Seen(
-                copies.get(id, ""),
+                codex_copy(self.place, plugin),
                 frozenset(str(skill.get("name")) for skill in skills.get(id, ())),
                 self._servers(plugin),
                 {str(hook.get("key")): str(hook.get("currentHash")) for hook in hooks.get(id, ())},
@@ -160,7 +159,7 @@ class _Session:
         place, changes = self.place, self.changes
         if not place.scope.is_project:
             return {("plugins", place.id_of(each), "enabled"): False for each in changes.keep_off}
-        enabled = self.view.state(place).user_enabled
+        enabled = switches_at(self.view.user_settings(place))
         ids = map(place.id_of, changes.register)
         return {("plugins", id): None for id in ids if id in enabled}
 
@@ -183,7 +182,7 @@ class _Session:
         place, root = self.place, self.place.scope.root
         ours = (place.id_of(""), user_id_of(""))
         entry = member(toml_at(self.view.user_settings(place)), "projects", root)
-        is_needed = any(id.endswith(ours) for id in self.view.state(place).enabled)
+        is_needed = any(id.endswith(ours) for id in switches_at(self.view.settings(place)))
         if entry == {"trust_level": "trusted"} and not is_needed:
             self._write({("projects", root): None})
 

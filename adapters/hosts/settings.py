@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from plugbay.adapters.streams import replace_file
@@ -13,6 +14,9 @@ from plugbay.domain.deploy.settings import SettingsUnreadable
 from plugbay.domain.json_value import Json, JsonObject, as_list
 
 _BOM = "\ufeff"
+
+# Codex's settings grow with every plugin, and one run looks at them often. The key is their text.
+parsed_toml = lru_cache(maxsize=4)(parse_toml)
 
 
 def text_of(path: str) -> str | None:
@@ -34,7 +38,8 @@ def json_at(path: str) -> JsonObject:
 
 
 def toml_at(path: str) -> JsonObject:
-    return _parsed(path, parse_toml)
+    """The result is shared: do not change it."""
+    return _parsed(path, parsed_toml)
 
 
 def is_toml(path: str) -> bool:

@@ -5,11 +5,10 @@ of two lines at the end of the text, and the result is parsed to prove that it i
 """
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-from plugbay.adapters.hosts.settings import save, text_of, toml_at
+from plugbay.adapters.hosts.settings import parsed_toml, save, text_of, toml_at
 from plugbay.domain.deploy.settings import SettingsUnreadable
 from plugbay.domain.json_value import Json, JsonObject, as_object
 
@@ -19,8 +18,8 @@ def set_switches(path: str, switches: Mapping[str, bool | None]) -> None:
     before = text = text_of(path) or ""
     for id, enabled in switches.items():
         text = _with_switch(text, id, enabled)
-    with suppress(tomllib.TOMLDecodeError):
-        after = tomllib.loads(text.removeprefix("\ufeff"))
+    with suppress(ValueError):
+        after = parsed_toml(text.removeprefix("\ufeff"))
         if _switched(after, {}) == _switched(toml_at(path), switches):
             if text != before:
                 save(path, text)

@@ -86,24 +86,23 @@ class CodexView:
 
     def state(self, place: Place) -> HostState:
         user = toml_at(self.user_settings(place))
-        own = toml_at(self.settings(place)) if place.scope.is_project else user
         source = as_text(member(user, "marketplaces", place.marketplace).get("source"))
         trusted, judged = _project_trust(user, place) if place.scope.is_project else (True, None)
         return HostState(
             marketplace=source,
             registered=source is not None,
             catalog=self._marketplaces.catalog(place),
-            enabled=_switches(own),
-            user_enabled=_switches(user),
-            copies=dict(_codex_copies(place)),
+            enabled=switches_at(self.settings(place)),
+            user_enabled=switches_at(self.user_settings(place)),
+            copies={place.id_of(p): codex_copy(place, p) for p in folders_in(_codex_cache(place))},
             trust={key: _trust(as_object(v)) for key, v in member(user, "hooks", "state").items()},
             project_trusted=trusted,
             judged_folder=judged,
         )
 
 
-def _switches(config: JsonObject) -> Mapping[str, bool]:
-    plugins = member(config, "plugins")
+def switches_at(path: str) -> Mapping[str, bool]:
+    plugins = member(toml_at(path), "plugins")
     return {id: as_object(table).get("enabled") is not False for id, table in plugins.items()}
 
 
@@ -113,12 +112,15 @@ def _trust(entry: JsonObject) -> Trust:
     return Trust("/".join(filter(None, halves)), entry.get("enabled") is not False)
 
 
-def _codex_copies(place: Place) -> Iterator[tuple[str, str]]:
+def _codex_cache(place: Place) -> str:
+    return f"{place.home}/plugins/cache/{place.marketplace}"
+
+
+def codex_copy(place: Place, plugin: str) -> str:
     """With several versions it is unclear which one runs, so none counts as the copy."""
-    cache = f"{place.home}/plugins/cache/{place.marketplace}"
-    for plugin in folders_in(cache):
-        versions = folders_in(f"{cache}/{plugin}")
-        yield place.id_of(plugin), f"{cache}/{plugin}/{versions[0]}" if len(versions) == 1 else ""
+    folder = f"{_codex_cache(place)}/{plugin}"
+    versions = folders_in(folder)
+    return f"{folder}/{versions[0]}" if len(versions) == 1 else ""
 
 
 def folders_in(path: str) -> list[str]:

@@ -25,13 +25,14 @@ class PlaceRun:
 
     def __call__(self, steps: Sequence[Step], *, trust_project: bool) -> None:
         """Each step is left with its final record, and its error if it failed."""
+        bystanders = self._bystanders(steps)
         for step in steps:
             step.record = _intended(step)
         self._save(steps)
         for step in steps:
             self._write(step)
-        self._publish()
-        changes = replace(self._changes(steps), trust_project=trust_project)
+        rows = self._publish(bystanders, steps)
+        changes = replace(self._changes(steps, rows), trust_project=trust_project)
         try:
             answers = self.host.apply(self.place, changes)
         except PlugbayError as error:
@@ -43,12 +44,17 @@ class PlaceRun:
         for step in steps:
             self._finish(step, answers.get(step.plugin), after)
         self._save(steps)
-        if self._publish():
+        if self._publish(bystanders, steps):
             return
         with suppress(PlugbayError):  # a first deployment that failed may have left it registered
             if after and after.marketplace == self.files.marketplace(self.place):
                 self.host.apply(self.place, Changes(last=True))
             self.files.delete_marketplace(self.place)
+
+    def _bystanders(self, steps: Sequence[Step]) -> list[Deployment]:
+        """The place's other records. We hold the lock, so they are read once."""
+        acting = {step.plugin for step in steps}
+        return [r for r in self.records.deployments(place=self.place) if r.plugin not in acting]
 
     def _save(self, steps: Sequence[Step]) -> None:
         with self.records.transaction():
@@ -77,19 +83,20 @@ class PlaceRun:
             if step.takes_out or survey.oversteps:
                 self.files.delete(old.profiles, step.build.profiles if step.build else None, edited)
 
-    def _publish(self) -> list[Deployment]:
+    def _publish(self, bystanders: Sequence[Deployment], steps: Sequence[Step]) -> list[Deployment]:
         """Bring the catalog and git's exclusions into line with the records."""
-        rows = [row for row in self.records.deployments(place=self.place) if row.leaves_traces]
+        everyone = (*bystanders, *(step.record for step in steps))
+        rows = [row for row in everyone if row.leaves_traces]
         active = [row for row in rows if row.mode is Mode.ACTIVE and row.builds]
         self.files.write_catalog(self.place, {r.plugin: r.builds[-1].package.root for r in active})
         if self.place.scope.is_project and self.projects.exists(self.place):
             profiles = [path for r in rows for build in r.builds for path in build.profiles.paths]
             self.projects.exclude(
-                self.place, [self.host.settings(self.place), *profiles] if rows else []
+                self.place, [self.host.settings(self.place), *sorted(profiles)] if rows else []
             )
         return rows
 
-    def _changes(self, steps: Sequence[Step]) -> Changes:
+    def _changes(self, steps: Sequence[Step], rows: Sequence[Deployment]) -> Changes:
         changes = Changes(grant_trust=self.options.grant_trust)
         for step in steps:
             if step.build:
@@ -100,9 +107,8 @@ class PlaceRun:
                 changes.unregister.add(step.plugin)
             if step.shadow is not None:
                 changes.shadow[step.plugin] = step.shadow
-        others = (row for row in self.records.deployments(place=self.place) if row.builds)
         changes.last = bool(changes.unregister) and all(
-            r.plugin in changes.unregister for r in others
+            row.plugin in changes.unregister for row in rows if row.builds
         )
         return changes
 
