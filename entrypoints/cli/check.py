@@ -33,7 +33,9 @@ def _text(report: CheckReport) -> None:
             output.row()
     output.row(digest.totals(report, shown))
     if shown:
-        output.hint("Hosts in brackets are information. `plugbay explain CODE` explains a code.")
+        informs = any(not enforced for _, enforced, _ in report.findings())
+        brackets = "Hosts in brackets are information. " if informs else ""
+        output.hint(f"{brackets}`plugbay explain CODE` explains a code.")
 
 
 def _json(report: CheckReport) -> None:

@@ -284,8 +284,12 @@ def test_claude_validates_and_provides_what_we_say(claude, market, topic):
 
 @pytest.mark.parametrize(
     "files",
-    [LINKED, {SKILL: PLAIN, "commands/c.md": PLAIN, "agents/a.md": named("n")}],
-    ids=["symlinks", "no manifest"],
+    [
+        LINKED,
+        {SKILL: PLAIN, "commands/c.md": PLAIN, "agents/a.md": named("n")},
+        with_files({"commands/skill.md": PLAIN, "commands/c.md": PLAIN}),
+    ],
+    ids=["symlinks", "no manifest", "a skill.md among commands"],
 )
 def test_a_claude_session_loads_what_the_validator_does_not_list(claude, market, files):
     [(folder, name)] = market([files]).items()

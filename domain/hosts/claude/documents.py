@@ -111,8 +111,8 @@ def _commands(source: Source[Document], ledger: Ledger) -> Iterator[tuple[str, D
             if file.name.endswith(".md"):
                 yield command.id if is_named_in_manifest else file.name[: -len(".md")], command
         elif source.entry.path in whole and (folders or not is_folder):
-            reason = "a `skill.md` makes the whole folder one command"
-            ledger.drop("command", command, reason, "Rename that file.")
+            reason = f"the `skill.md` in `{source.entry.path or '.'}` makes that folder one command"
+            ledger.drop("command", command, reason, "Give `skill.md` another name.")
         elif is_folder and not folders:
             yield source.entry.name or ledger.package.folder_name, command
         elif not whole.isdisjoint(ancestors(file.parent if is_folder else file.path)):
