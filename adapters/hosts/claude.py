@@ -4,13 +4,13 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Set
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from plugbay.adapters.hosts import programs
 from plugbay.adapters.hosts.json_edit import rewritten
 from plugbay.adapters.hosts.settings import Additions, json_at, save, text_of
-from plugbay.adapters.hosts.views import ClaudeView, member
+from plugbay.adapters.hosts.views import ClaudeView, is_row_of, member, project_homes
 from plugbay.application.ports.hosts import Changes
 from plugbay.domain.deploy.deployments import HostState, Place, user_id_of
 from plugbay.domain.deploy.seen import Seen
@@ -73,7 +73,7 @@ class Claude(ClaudeView):
 
     def _ask(self, place: Place, plugins: list[str]) -> dict[str, Seen | PlugbayError]:
         rows = map(as_object, as_list(self._run(place, "list"))) if plugins else ()
-        by_id = {row.get("id"): row for row in rows if isinstance(row.get("id"), str)}
+        by_id = {str(row.get("id")): row for row in rows if is_row_of(place, row)}
         answers: dict[str, Seen | PlugbayError] = {}
         for plugin in plugins:
             row = by_id.get(place.id_of(plugin), {})
@@ -97,10 +97,16 @@ class Claude(ClaudeView):
         before, additions = text_of(path), Additions(self._marketplaces.folder(place))
         additions.note_absent(path, place.folder)
         additions.note(key for key in (_SWITCHES, _MARKETPLACES) if key not in json_at(path))
+        declared: dict[str, Json] = {}
         try:
-            yield switches
+            with ExitStack() as stack:
+                for stray in _settings_above(place):
+                    stack.enter_context(_reclaiming(place, stray, declared))
+                yield switches
         finally:
             after = dict(json_at(path))
+            if declared:
+                after[_MARKETPLACES] = {**member(after, _MARKETPLACES), **declared}
             wanted = {**member(after, _SWITCHES), **switches}
             after[_SWITCHES] = {id: value for id, value in wanted.items() if value is not None}
             kept = {key: value for key, value in after.items() if value or key not in additions}
@@ -128,6 +134,37 @@ class Claude(ClaudeView):
             reason = as_object(answer).get("message") or done.stderr or done.stdout
             raise programs.failed(_HOST, f"plugin {arguments[0]}", reason)
         return answer
+
+
+def _settings_above(place: Place) -> set[str]:
+    """Claude Code writes a worktree's or a nested project's settings to the main checkout."""
+    root = Path(place.scope.root)
+    above = set(project_homes(root)) - {root} if place.scope.is_project else ()
+    return {f"{folder}/.claude/settings.local.json" for folder in above}
+
+
+@contextmanager
+def _reclaiming(place: Place, path: str, declared: dict[str, Json]) -> Iterator[None]:
+    """Take the place's entries out of another project's file, and note its marketplace."""
+    before, had, had_folder = text_of(path), json_at(path), Path(path).parent.exists()
+    try:
+        yield
+    finally:
+        if text_of(path) != before:
+            after = dict(json_at(path))
+            catalogs = dict(member(after, _MARKETPLACES))
+            if place.marketplace in catalogs:
+                declared[place.marketplace] = catalogs.pop(place.marketplace)
+            ours, switches = f"@{place.marketplace}", member(after, _SWITCHES)
+            after[_SWITCHES] = {id: on for id, on in switches.items() if not id.endswith(ours)}
+            after[_MARKETPLACES] = catalogs
+            kept = {key: value for key, value in after.items() if value != {} or key in had}
+            save(path, rewritten(before if before and before.strip() else "{}\n", kept))
+            if before is None and not kept:
+                os.unlink(path)
+            if not had_folder:
+                with suppress(OSError):
+                    Path(path).parent.rmdir()
 
 
 def _delete_copies(place: Place, copy: str) -> None:

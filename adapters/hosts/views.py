@@ -61,11 +61,17 @@ def _plugins_folder(place: Place) -> str:
 
 
 def _claude_copies(installed: JsonObject, place: Place) -> Iterator[tuple[str, str]]:
-    scope = "local" if place.scope.is_project else "user"
     for id, rows in installed.items():
         for row in map(as_object, as_list(rows)):
-            if row.get("scope") == scope and id.endswith(f"@{place.marketplace}"):
+            if id.endswith(f"@{place.marketplace}") and is_row_of(place, row):
                 yield id, as_text(row.get("installPath")) or ""
+
+
+def is_row_of(place: Place, row: JsonObject) -> bool:
+    """A session that starts in a subfolder adds a row for it, which no update touches."""
+    if place.scope.is_project:
+        return (row.get("scope"), row.get("projectPath")) == ("local", place.scope.root)
+    return row.get("scope") == "user"
 
 
 class CodexView:
@@ -131,7 +137,7 @@ def folders_in(path: str) -> list[str]:
 
 def _project_trust(config: JsonObject, place: Place) -> tuple[bool | None, str | None]:
     """Codex's verdict, and the folder that it is recorded for."""
-    for folder in _trust_keys(Path(place.scope.root)):
+    for folder in project_homes(Path(place.scope.root)):
         if level := member(config, "projects", str(folder)).get("trust_level"):
             return level == "trusted", str(folder)
     return None, None
@@ -141,7 +147,7 @@ def repository_around(root: Path) -> Path | None:
     return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
 
 
-def _trust_keys(root: Path) -> Iterator[Path]:
+def project_homes(root: Path) -> Iterator[Path]:
     """The project, its repository, and the main checkout if that is a linked worktree."""
     yield root
     top = repository_around(root)

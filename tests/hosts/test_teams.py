@@ -128,3 +128,48 @@ def test_the_manuals_quickstart_runs(plugbay, claude, codex):
     assert (
         "careful-git:safe-history" not in claude.init(cwd=plugbay.cwd.parent / "teammate")["skills"]
     )
+
+
+def test_a_session_in_a_subfolder_does_not_hinder_an_upgrade(plugbay, claude, upstream):
+    def ask_for(ref):
+        text = project_text(["claude"], notes={"git": upstream.url, "ref": ref})
+        write(plugbay.cwd, {MANIFEST: text})
+        plugbay.ok("lock")
+
+    root = Repo(plugbay.cwd, {"src/a": ""}).root
+    plugbay.ok("trust")
+    ask_for("v1")
+    plugbay.ok(*EVERYTHING)
+    assert heard(claude, cwd=root / "src") == ["1.0.0"]
+
+    ask_for("v2")
+    plugbay.ok("sync")
+    plugbay.ok("plugins", "approve", "notes")
+    plugbay.ok("doctor")
+    assert heard(claude, cwd=root / "src") == ["2.0.0"]
+
+
+@pytest.mark.parametrize("kind", ["worktree", "nested"])
+def test_a_project_leaves_the_main_checkout_alone(plugbay, claude, codex, upstream, tmp_path, kind):
+    main = Repo(plugbay.cwd, {"src/a": ""})
+    root = main.root / "src"
+    if kind == "worktree":
+        main.git("worktree", "add", str(root := tmp_path / "linked"))
+    write(root, {MANIFEST: project_text(notes={"git": upstream.url, "ref": "v2"})})
+    for command in (["lock"], ["trust"], EVERYTHING, ["doctor", "--codex"]):
+        plugbay.ok(*command, cwd=root)
+    assert not (main.root / ".claude").exists()
+    assert plugbay.ok("sync", cwd=root).rows == [["synced", "plugins=1", "changed=0"]]
+    for host in (claude, codex):
+        assert (heard(host, cwd=root), heard(host)) == (["2.0.0"], [])
+
+    plugbay.ok("add", f"{upstream.url}#v1", "--no-sync")
+    plugbay.ok("trust")
+    plugbay.ok(*EVERYTHING)
+    settings = (main.root / ".claude/settings.local.json").read_text()
+    for host in (claude, codex) if kind == "worktree" else (claude,):  # Codex adds nested ones up
+        assert (heard(host, cwd=root), heard(host)) == (["2.0.0"], ["1.0.0"])
+    plugbay.ok("remove", "notes", cwd=root)
+    plugbay.ok("add", f"{upstream.url}#v3", "--approve", "--grant-trust", cwd=root)
+    assert (main.root / ".claude/settings.local.json").read_text() == settings
+    plugbay.ok("doctor", cwd=root)
