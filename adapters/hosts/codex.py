@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from plugbay.adapters.hosts.app_server import AppServer
 from plugbay.adapters.hosts.marketplace import MarketplaceFolders
 from plugbay.adapters.hosts.settings import Additions, toml_at
 from plugbay.adapters.hosts.toml_edit import form_kept, set_switches
-from plugbay.adapters.hosts.views import CodexView, codex_copy, member, switches_at
+from plugbay.adapters.hosts.views import CodexView, codex_cache, codex_copy, member, switches_at
 from plugbay.application.ports.hosts import Changes
 from plugbay.domain.deploy.deployments import Build, HostState, Place, user_id_of
 from plugbay.domain.deploy.seen import Seen
@@ -78,7 +79,9 @@ class _Session:
             try:
                 if build := self.changes.register.get(plugin):
                     self._install(plugin, build)
-                elif state.knows(id := self.place.id_of(plugin)):
+                elif self._is_tuned(id := self.place.id_of(plugin)):
+                    shutil.rmtree(f"{codex_cache(self.place)}/{plugin}", ignore_errors=True)
+                elif state.knows(id):
                     self.server.request("plugin/uninstall", pluginId=id)
             except PlugbayError as error:
                 failures[plugin] = error
@@ -157,11 +160,23 @@ class _Session:
     def _scope_edits(self) -> Edits:
         """Codex switches on for the user whatever it installs."""
         place, changes = self.place, self.changes
-        if not place.scope.is_project:
-            return {("plugins", place.id_of(each), "enabled"): False for each in changes.keep_off}
-        enabled = switches_at(self.view.user_settings(place))
-        ids = map(place.id_of, changes.register)
-        return {("plugins", id): None for id in ids if id in enabled}
+        off = changes.register if place.scope.is_project else changes.keep_off
+        enabled, edits = switches_at(self.view.user_settings(place)), Edits()
+        for plugin in (*off, *changes.unregister):
+            id = place.id_of(plugin)
+            if self._is_tuned(id) or (plugin in off and not place.scope.is_project):
+                edits["plugins", id, "enabled"] = False
+            elif plugin in off and id in enabled:
+                edits["plugins", id] = None
+        return edits
+
+    def _is_tuned(self, id: str) -> bool:
+        """Whether the user put more in its table, such as a server's `disabled_tools`.
+
+        Codex would delete that with the plugin. So the table stays, switched off.
+        """
+        table = member(toml_at(self.view.user_settings(self.place)), "plugins", id)
+        return bool(table.keys() - {"enabled"})
 
     def _switches(
         self, seen: Mapping[str, Seen], failures: Mapping[str, PlugbayError]

@@ -5,8 +5,10 @@ of two lines at the end of the text, and the result is parsed to prove that it i
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from difflib import SequenceMatcher
 
 from plugbay.adapters.hosts.settings import parsed_toml, save, text_of, toml_at
 from plugbay.domain.deploy.settings import SettingsUnreadable
@@ -39,19 +41,37 @@ def form_kept(path: str) -> Iterator[None]:
             save(path, _in_form_of(before, after))
 
 
+def with_comments_of(before: str, after: str) -> str:
+    """TOML editors delete with a table the comments around it, which may be about another."""
+    old, new = before.split("\n"), after.split("\n")
+    bare_old, bare_new = ([line.strip() for line in each] for each in (old, new))
+    lost = {line for line in Counter(bare_old) - Counter(bare_new) if line.startswith("#")}
+    if not lost:
+        return after
+    lines = []
+    for change, start, end, first, last in SequenceMatcher(None, bare_old, bare_new).get_opcodes():
+        if change != "equal":
+            lines += [line for line in old[start:end] if line.strip() in lost]
+        lines += new[first:last]
+    return "\n".join(lines)
+
+
 def _in_form_of(model: str, text: str) -> str:
+    bom = "\ufeff" * model.startswith("\ufeff")
+    text = with_comments_of(model.removeprefix(bom), text.removeprefix("\ufeff"))
     if "[hooks.state]" not in model:
         text = re.sub(r"^\[hooks\.state\]\n\n(?=\[hooks\.state\.)", "", text, flags=re.MULTILINE)
     if not model.endswith("\n"):
         text = text.removesuffix("\n")
     if model.count("\r\n") == model.count("\n") > 0:
         text = re.sub(r"\r?\n", "\r\n", text)
-    return "\ufeff" * model.startswith("\ufeff") + text.removeprefix("\ufeff")
+    return bom + text
 
 
 def _with_switch(text: str, id: str, enabled: bool | None) -> str:
     table = re.compile(
-        rf"""(?P<break>\r?\n)?^[ \t]*\[plugins\.["']{re.escape(id)}["']\]\s*"""
+        rf"""(?P<break>\r?\n)?^[ \t]*\[plugins\.["']{re.escape(id)}["']\]"""
+        r"(?P<comments>(?:\s|#.*)*+)"
         r"enabled[ \t]*=[ \t]*(?P<value>true|false)[ \t]*(?:\r?\n)?",
         re.MULTILINE,
     )
@@ -62,6 +82,8 @@ def _with_switch(text: str, id: str, enabled: bool | None) -> str:
     if enabled is not None:
         return text[: found.start("value")] + value + text[found.end("value") :]
     head, tail = text[: found.start()], text[found.end() :]
+    if "#" in found["comments"]:
+        tail = found["comments"].lstrip() + tail
     would_join = head[-1:] not in ("", "\n") and tail[:1] not in ("", "\r", "\n")
     return head + (found["break"] if would_join else "") + tail
 

@@ -1,11 +1,11 @@
 """Deletes values from a host's settings file, and keeps the layout of the rest."""
 
-from collections.abc import Collection, Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from plugbay.adapters.hosts.json_edit import rewritten
 from plugbay.adapters.hosts.settings import document_at, is_toml, save, text_of
+from plugbay.adapters.hosts.toml_edit import with_comments_of
 from plugbay.domain.deploy.settings import (
     Key,
     SettingsUnreadable,
@@ -38,16 +38,7 @@ def _toml_without(path: str, text: str, keys: Collection[Key]) -> str:
         _delete_all(document, keys)
     except TOMLKitError as error:
         raise SettingsUnreadable(path, f"it cannot be edited: {error}") from error
-    return text.removesuffix(body) + "".join(_with_comments(body, tomlkit.dumps(document)))
-
-
-def _with_comments(before: str, after: str) -> Iterator[str]:
-    """tomlkit deletes with a table the comments below it, which are about the next one."""
-    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
-    for change, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
-        if change != "equal":
-            yield from (line for line in old[start:end] if line.lstrip().startswith("#"))
-        yield from new[first:last]
+    return text.removesuffix(body) + with_comments_of(body, tomlkit.dumps(document))
 
 
 def _delete_all(document: object, keys: Collection[Key]) -> None:

@@ -100,7 +100,7 @@ class CodexView:
             catalog=self._marketplaces.catalog(place),
             enabled=switches_at(self.settings(place)),
             user_enabled=switches_at(self.user_settings(place)),
-            copies={place.id_of(p): codex_copy(place, p) for p in folders_in(_codex_cache(place))},
+            copies={place.id_of(p): codex_copy(place, p) for p in folders_in(codex_cache(place))},
             trust={key: _trust(as_object(v)) for key, v in member(user, "hooks", "state").items()},
             project_trusted=trusted,
             judged_folder=judged,
@@ -118,13 +118,13 @@ def _trust(entry: JsonObject) -> Trust:
     return Trust("/".join(filter(None, halves)), entry.get("enabled") is not False)
 
 
-def _codex_cache(place: Place) -> str:
+def codex_cache(place: Place) -> str:
     return f"{place.home}/plugins/cache/{place.marketplace}"
 
 
 def codex_copy(place: Place, plugin: str) -> str:
     """With several versions it is unclear which one runs, so none counts as the copy."""
-    folder = f"{_codex_cache(place)}/{plugin}"
+    folder = f"{codex_cache(place)}/{plugin}"
     versions = folders_in(folder)
     return f"{folder}/{versions[0]}" if len(versions) == 1 else ""
 

@@ -127,8 +127,8 @@ class PlaceRun:
             step.record = replace(step.record, shadows=step.shadow)
         if step.build and step.staged and answer:
             self.files.write(step.staged.profiles, step.build.profiles.root)
-            if any(each.kind == "mcp" for each in step.build.running):
-                self.files.make_folder(self.place.data_of(step.plugin))  # servers expect it
+            if self.place.host == "codex" and any(c.kind == "mcp" for c in step.build.running):
+                self.files.make_folder(self.place.data_of(step.plugin))  # it makes none for servers
             self._discard(step, step.survey.deployment.builds, step.build)
             uncopied = self.files.absent(Copy(answer.copy, step.build.package.tree))
             build = replace(as_seen(step.build, answer), uncopied=uncopied)

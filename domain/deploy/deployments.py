@@ -168,7 +168,7 @@ class HostState:
 
     def lists(self, place: Place, plugin: str, build: Build) -> bool:
         id = place.id_of(plugin)
-        is_leaked = place.scope.is_project and id in self.user_enabled
+        is_leaked = place.scope.is_project and self.user_enabled.get(id)
         return (
             self.registered
             and self.catalog.get(plugin) == build.package.root

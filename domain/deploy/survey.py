@@ -43,8 +43,10 @@ class Survey:
 
     @property
     def switched_off(self) -> bool:
-        """By the user, in the host's own settings."""
-        return self.state.enabled.get(self.deployment.place.id_of(self.deployment.plugin)) is False
+        """By the user, in the host's own settings. A switch that outlived its build is ours."""
+        deployment = self.deployment
+        is_off = self.state.enabled.get(deployment.place.id_of(deployment.plugin)) is False
+        return is_off and bool(deployment.builds)
 
     @property
     def is_whole(self) -> bool:

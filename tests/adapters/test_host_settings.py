@@ -48,6 +48,13 @@ def test_toml(tmp_path, text):
     assert path.read_bytes().decode() == text
 
 
+def test_a_switch_that_the_user_annotated_leaves_its_comments(tmp_path):
+    path = tmp_path / "config.toml"
+    path.write_text('x = 1\n[plugins."a@plugbay"] # one\n# two\nenabled = true # three\n[tui]\n')
+    set_switches(str(path), {"a@plugbay": None})
+    assert path.read_text() == "x = 1\n# one\n# two\n# three\n[tui]\n"
+
+
 def test_toml_that_cannot_take_a_table_is_left_alone(tmp_path):
     path = tmp_path / "config.toml"
     path.write_text("plugins = {}")

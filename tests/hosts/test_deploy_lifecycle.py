@@ -1,7 +1,9 @@
 """Deployments follow the store, mend themselves, and leave the user's files as they were."""
 
 import json
+import re
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -241,3 +243,38 @@ def test_claude_keeps_the_options_that_the_user_entered(plugbay, claude, tmp_pat
     assert "notes@plugbay" not in claude.ok("plugin", "list").out
     assert "blue" in (claude.home / "settings.json").read_text()
     assert "hush" in (claude.home / ".credentials.json").read_text()
+
+
+@pytest.mark.parametrize("scope", ["user", "project"])
+def test_codex_keeps_what_the_user_wrote_around_our_tables(plugbay, codex, model, tmp_path, scope):
+    def deploy():
+        return plugbay.ok("deploy", "codex", "notes", "--scope", scope, "--grant-trust")
+
+    folder = write(tmp_path / "notes", with_server(notes_files()))
+    plugbay.ok("plugins", "install", folder, "--host", "codex")
+    plugbay.ok("plugins", "approve", "notes")
+    plugbay.ok("trust")
+    deploy()
+    (marketplace,) = tomllib.loads(codex.config.read_text())["marketplaces"]
+    limit = f'[plugins."notes@{marketplace}".mcp_servers.plugin_notes_api]\n'
+    limit += 'disabled_tools = ["ping"]\n'
+    text = re.sub(r"(?m)^\[(\w+)", r"# above \1\n\g<0>", codex.config.read_text())
+    codex.config.write_text(f"{text}\n# never\n{limit}")
+    comments = re.findall("#.*", codex.config.read_text())
+
+    plugbay.ok("plugins", "disable", "notes")
+    assert (fired(codex), offered(codex, "notes")) == ([], [])
+    plugbay.ok("plugins", "enable", "notes")
+    if scope == "project":
+        deploy()  # Codex's trust in the project went with its last plugin
+    assert "server" in fired(codex)
+    assert not model.saw("mcp__plugin_notes_api")
+    assert offered(codex, "notes", cwd=tmp_path) == ["greet", "sum"] * (scope == "user")
+    deploy()
+    assert deploy().rows[0][0] == "unchanged"
+
+    plugbay.ok("undeploy", "codex", "--scope", scope)
+    assert limit in codex.config.read_text()
+    assert re.findall("#.*", codex.config.read_text()) == comments
+    assert (fired(codex), offered(codex, "notes")) == ([], [])
+    plugbay.ok("doctor", "--codex")
