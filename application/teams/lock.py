@@ -31,21 +31,25 @@ class Locker:
     def write(self, upgrade: Collection[str] | None = ()) -> Locked:
         """Pins stay at their commits, but for those in `upgrade`. None upgrades all."""
         with self.files.exclusive():
-            locked = self.draft(self.surveyor(), upgrade)
+            survey = self.surveyor()
+            for name in upgrade or ():
+                require_listed(survey.project, name)
+            moving = survey.project.plugins if upgrade is None else upgrade
+            locked = self.draft(survey, moving, () if upgrade else survey.unproven)
             self.files.save(locked.lock)
         return locked
 
-    def draft(self, survey: Survey, upgrade: Collection[str] | None = ()) -> Locked:
+    def draft(
+        self, survey: Survey, moving: Collection[str] = (), doubted: Collection[str] = ()
+    ) -> Locked:
+        """Other sources are not read, so one that is out of reach holds up no other plugin."""
         project = survey.project
-        for name in upgrade or ():
-            require_listed(project, name)
-        moving = set(project.plugins if upgrade is None else upgrade)
-        stale = moving.union(drift.plugin for drift in survey.drifts)
+        stale = {*moving, *doubted, *(drift.plugin for drift in survey.drifts)}
         lock: dict[str, Pin] = {}
         resolved = {}
         for name, request in project.plugins.items():
             pin = survey.lock.get(name)
-            if pin and name not in stale and pin.is_installed_as(survey.installs.get(name)):
+            if pin and name not in stale:
                 lock[name] = pin
                 continue
             stays = pin and name not in moving and pin.provenance.request == request

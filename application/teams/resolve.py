@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from plugbay.application.ports.sources import FetchFailed
 from plugbay.application.ports.store import Trees
 from plugbay.application.ports.teams import Checkouts
 from plugbay.application.store.fetch import Fetcher
@@ -40,7 +41,13 @@ class Resolver:
     ) -> Resolved:
         """From the source itself: at the commits of `held`, or else wherever its refs are now."""
         with about(name):
-            return _named(name, self.discover(name, request, hosts, held))
+            try:
+                return _named(name, self.discover(name, request, hosts, held))
+            except FetchFailed as failure:
+                if held:
+                    way_on = f"If the commit is gone, `plugbay lock --upgrade {name}` moves on."
+                    failure.hint = f"{failure.hint} {way_on}"
+                raise
 
     def discover(
         self, name: str, request: Request, hosts: Sequence[str], held: Provenance | None = None

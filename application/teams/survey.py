@@ -28,6 +28,11 @@ class Survey:
         """Those of the lock, then those of this machine."""
         return [*self.drifts, *machine_drift(self.lock, self.installs)]
 
+    @property
+    def unproven(self) -> list[str]:
+        """The pins that no sync on this machine has found true."""
+        return [drift.plugin for drift in machine_drift(self.lock, self.installs)]
+
     def answered_by(self, lock: Lock) -> "Survey":
         """With a lock that was just made from it."""
         return replace(self, lock=lock, drifts=[])

@@ -8,6 +8,7 @@ from plugbay.domain.assessment import Assessment, Declaration, Identity, Loadout
 from plugbay.domain.codes import Code
 from plugbay.domain.components import Document, Extra, Hook, Item, Server, items_of
 from plugbay.domain.diagnostics import Diagnostic, Origin
+from plugbay.domain.files import Kind
 from plugbay.domain.json_value import as_object
 from plugbay.domain.package import Format, Package, Plugin
 from plugbay.domain.review.reviewable import Reviewable, of_agent, of_hook, of_server
@@ -119,10 +120,18 @@ def select(package: Package, target: Target) -> Selection:
         tuple(_runnable("mcp", found_servers, servers.entry, of_server, context, losses)),
         extras,
         tuple(dict.fromkeys([*losses, *lost_extras, *_without_equivalent(offered, target)])),
-        tuple(d for offer in everything for d in offer.at_home.diagnostics if d.is_error),
+        _errors(everything, target),
     )
     conditional = next((offer.plugin for offer in offered if offer.plugin.when), None)
     return _bound_by(conditional, selection) if conditional else selection
+
+
+def _errors(offered: Sequence[Offer], target: Target) -> tuple[Diagnostic, ...]:
+    if offered[0].plugin.manifest.kind is not Kind.MISSING:
+        return tuple(d for offer in offered for d in offer.at_home.diagnostics if d.is_error)
+    message = f"there is no manifest, and nothing for {target.label} in the default locations"
+    hint = "Name the plugin's own folder. In a git repository, `--subdir` selects it."
+    return (Diagnostic.error(Code.MISSING_MANIFEST, message, Origin(), hint=hint),)
 
 
 def _identity(offered: Sequence[Offer], package: Package) -> tuple[Identity, Plugin]:

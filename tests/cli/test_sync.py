@@ -122,6 +122,13 @@ def test_a_moved_tag_gives_the_locked_bytes_or_nothing(plugbay, project, upstrea
     assert "plugin `notes`" in result.err
     assert both_files(project.root) == before
 
+    assert "`plugbay lock --upgrade notes`" in result.err
+    plugbay.ok("lock", "--upgrade", "guard")
+    plugbay.ok("remove", "guard", "--no-sync")
+    plugbay.ok("lock", "--upgrade", "notes")
+    plugbay.ok("sync")
+    assert "second" in script_of(plugbay, "notes")
+
 
 def test_an_edited_folder_is_noticed_and_never_installed_unlocked(plugbay, project):
     original = (project.root / SCRIPT).read_text()
@@ -253,6 +260,8 @@ def test_a_failed_add_leaves_both_files(plugbay, project, upstream, tmp_path):
         assert plugbay("add", "good", source).code == 1
         assert both_files(project.root) == before
     assert installed(plugbay) == []
+    for source in ("plugins", upstream.url):
+        assert "there is no manifest" in plugbay("add", source).err
 
 
 def test_adds_at_the_same_time_all_land(plugbay, project):
