@@ -23,3 +23,7 @@ class PlugbayError(Exception):
         self.cause = cause
         self.hint = hint
         self.verbatim = verbatim
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Lets it cross between processes, though each subclass takes other arguments."""
+        return Exception.__new__, (type(self), *self.args), self.__dict__

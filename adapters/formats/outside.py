@@ -24,7 +24,7 @@ class OutsideFormat:
             plugin = self._format.read(source)
             if not isinstance(plugin, Plugin):
                 raise TypeError(f"`read` returned {type(plugin).__name__}, not a Plugin")
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             origin = Origin(self.manifest_path)
             fault = Fault(Flaw.UNREADABLE, _failure(self._point, error), origin)
             manifest = source.entry(self.manifest_path)
@@ -45,12 +45,12 @@ def outside_formats() -> OutsideFormats:
         try:
             loaded.append(OutsideFormat(point))
             log("format loaded", format=point.name)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             failures.append(_failure(point, error))
     return OutsideFormats(tuple(loaded), tuple(failures))
 
 
-def _failure(point: EntryPoint, error: Exception) -> str:
+def _failure(point: EntryPoint, error: BaseException) -> str:
     distribution = point.dist.name if point.dist else point.module
     return (
         f"the format adapter `{point.name}` failed ({type(error).__name__}: {error}); "

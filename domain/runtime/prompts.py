@@ -37,6 +37,12 @@ class Prompt:
     def qualified_name(self) -> str:
         return f"{self.plugin}:{self.id}"
 
+    def expand(self, arguments: str = "") -> str:
+        """What the model gets when the user invokes it."""
+        if _ARGUMENTS in self.body:
+            return self.body.replace(_ARGUMENTS, arguments)
+        return _followed_by(self.body, arguments)
+
     @staticmethod
     def problem_with(document: Document, site: Site) -> str | None:
         """Why it cannot be offered."""
@@ -71,10 +77,6 @@ class Skill(Prompt):
             skill_problem(document) if is_muse(site.host) else Prompt.problem_with(document, site)
         )
 
-    def expand(self, arguments: str = "") -> str:
-        """What the model gets when the user invokes the skill."""
-        return _followed_by(self.body, arguments)
-
     def read(self) -> str:
         """What the model gets when it loads the skill itself."""
         data = self.body.encode()
@@ -86,10 +88,7 @@ class Skill(Prompt):
 
 @dataclass(frozen=True, slots=True)
 class Command(Prompt):
-    def expand(self, arguments: str = "") -> str:
-        if _ARGUMENTS in self.body:
-            return self.body.replace(_ARGUMENTS, arguments)
-        return _followed_by(self.body, arguments)
+    """A template that only the user invokes."""
 
 
 def _followed_by(body: str, text: str) -> str:

@@ -1,6 +1,8 @@
+import pickle
+
 import pytest
 
-from plugbay import PlugbayError, check, validate
+from plugbay import PlugbayError, Store, check, validate
 from tests.support.packages import CLAUDE, NATIVE, native_files, skill, write
 
 
@@ -94,3 +96,14 @@ def test_a_failure_is_an_error_with_a_code(store, tmp_path, code, act):
     with pytest.raises(PlugbayError) as raised:
         act(store, write(tmp_path / "demo", native_files()))
     assert raised.value.code == code
+
+
+def test_an_error_can_cross_between_processes(tmp_path):
+    with pytest.raises(PlugbayError) as raised:
+        Store(tmp_path).install(tmp_path / "nothing")
+    copy = pickle.loads(pickle.dumps(raised.value))
+    assert (type(copy), str(copy), vars(copy)) == (
+        raised.type,
+        str(raised.value),
+        vars(raised.value),
+    )

@@ -22,7 +22,7 @@ def prompt(kind, name, text="Body.", host="muse", **metadata):
         ),
         (Command, "Do it.\n", "now", "Do it.\n\nnow"),
         (Command, "Do it.\n", "", "Do it."),
-        (Skill, "Use $ARGUMENTS.", "now", "Use $ARGUMENTS.\n\nnow"),
+        (Skill, "Use $ARGUMENTS.", "now", "Use now."),
     ],
 )
 def test_expansion(kind, body, arguments, expansion):
