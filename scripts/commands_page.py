@@ -14,9 +14,15 @@ _INTRODUCTION = """\
 <!-- Written by `make docs`. Edit the commands' help instead. -->
 
 Every command takes `--json` for one JSON document, `-v` to log its steps to stderr, and `-h`.
-Piped output is TAB-separated. Hints, colour and progress appear only on a terminal, and `NO_COLOR`
-turns colour off. The exit code is 0 for success, 1 for failure and 2 for a usage error, unless a
-command's page says otherwise.
+Piped rows are TAB-separated; `doctor` and `codex-conformance` pipe JSON. Colour and progress appear
+only on a terminal, and `NO_COLOR` turns colour off. `plugbay -C DIR` runs in another folder.
+
+| Exit code | Meaning |
+|---|---|
+| 0 | Success |
+| 1 | Failure. Also a usage error of {usage_is_1} |
+| 2 | A usage error of any other command; else what the command's section says |
+| 130, 141 | Ctrl-C; a closed pipe |
 
 | Variable | Meaning |
 |---|---|
@@ -55,7 +61,10 @@ def section(context: click.Context) -> str:
 
 def page() -> str:
     root = click.Context(plugbay, info_name="plugbay")
-    return _INTRODUCTION + "".join(map(section, leaves(root)))
+    commands = list(leaves(root))
+    names = (each.info_name for each in commands if getattr(each.command, "usage_exit", 0) == 1)
+    introduction = _INTRODUCTION.format(usage_is_1=", ".join(f"`{name}`" for name in names))
+    return introduction + "".join(map(section, commands))
 
 
 def _cell(text: str) -> str:

@@ -21,6 +21,7 @@ from plugbay.domain.suggest import did_you_mean
 
 BOM = "\ufeff"
 
+_CORRECT = "Correct that line."
 _CONFLICT = re.compile(r"^(?:<{7}|\|{7}|={7}|>{7})(?= |\r?$)", re.MULTILINE)
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
@@ -95,7 +96,7 @@ class TomlFile:
             at = _POSITION.search(str(error))
             line = int(at[1]) if at and at[1] else text.rstrip().count("\n") + 1
             problem = f"it is not valid TOML: {_POSITION.sub('', str(error))}"
-            raise invalid(self.path, at and line, problem, "Correct that line.") from None
+            raise invalid(self.path, at and line, problem, _CORRECT) from None
 
     def fit(self, model: type[Model], value: object, *keys: str) -> Model:
         """The table at `keys` as a model, or an error about its first fault."""
@@ -115,7 +116,7 @@ class TomlFile:
         except PlugbayError as error:
             raise self.fault(keys, error.message, error.hint) from None
 
-    def fault(self, keys: Keys, problem: str, hint: str | None = None) -> PlugbayError:
+    def fault(self, keys: Keys, problem: str, hint: str | None = _CORRECT) -> PlugbayError:
         return invalid(self.path, self._line_of(keys), problem, hint)
 
     def _explained(self, error: ErrorDetails, model: type[Table], keys: Keys) -> PlugbayError:
@@ -125,7 +126,7 @@ class TomlFile:
             hint = did_you_mean(str(keys[-1]), known) or f"The keys here are: {', '.join(known)}."
             return self.fault(keys, f"unknown key `{name}`", hint)
         if error["type"] == "missing":
-            return self.fault(keys[:-1], f"`{name}` is missing")
+            return self.fault(keys[:-1], f"`{name}` is missing", "Restore the file with git.")
         if expected := _EXPECTED.get(error["type"]):
             return self.fault(keys, f"`{name}` must be {expected}")
         return self.fault(keys, f"`{name}` is invalid: {error['msg']}")

@@ -6,14 +6,19 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+INTERRUPTED = 130
+
 
 def main() -> NoReturn:
     # Start-up is most of a short command. Imports make many objects and no garbage, so collect
     # seldom, and leave without tearing the interpreter down.
     gc.set_threshold(200_000)
-    from plugbay.cli.root import run
+    try:
+        from plugbay.cli.root import run
 
-    status = run(sys.argv[1:])
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = INTERRUPTED
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()

@@ -96,9 +96,13 @@ class Command(_Documented):
 class Group(_Documented, click.Group):
     command_class = Command
 
-    def __init__(self, *args: Any, listed: Mapping[str, Listed] | None = None, **kw: Any) -> None:
+    def __init__(
+        self, *args: Any, listed: Mapping[str, Listed] | None = None, forgotten: str = "", **kw: Any
+    ) -> None:
+        """`forgotten` is a subgroup whose name people leave out before its commands."""
         super().__init__(*args, no_args_is_help=False, **kw)
         self.listed = listed or {}
+        self.forgotten = forgotten
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*self.listed, *self.commands]
@@ -135,14 +139,18 @@ class Group(_Documented, click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        names = self.list_commands(ctx)
-        if args[0] not in names and not ctx.resilient_parsing:
-            from plugbay.domain.suggest import did_you_mean
-
-            raise UnknownCommand(
-                f"unsupported {_words(ctx)} command `{args[0]}`", ctx, did_you_mean(args[0], names)
-            )
+        if args[0] not in self.list_commands(ctx) and not ctx.resilient_parsing:
+            message = f"unsupported {_words(ctx)} command `{args[0]}`"
+            raise UnknownCommand(message, ctx, self._suggestion(ctx, args[0]))
         return super().resolve_command(ctx, args)
+
+    def _suggestion(self, ctx: click.Context, word: str) -> str | None:
+        from plugbay.domain.suggest import did_you_mean
+
+        inner = self.get_command(ctx, self.forgotten)
+        if isinstance(inner, Group) and word in inner.list_commands(ctx):
+            return f"Did you mean `{self.forgotten} {word}`?"
+        return did_you_mean(word, self.list_commands(ctx))
 
 
 class UnknownCommand(click.UsageError):

@@ -34,7 +34,7 @@ def _threshold(flag: str, default: int, help: str) -> Callable[[Decorated], Deco
 @click.option("--reap", is_flag=True, help="Release stale claims. Nothing else is changed.")
 @click.option(
     "--backlog",
-    type=Path,
+    type=click.Path(readable=False, path_type=Path),
     metavar="FILE",
     default=".muster/backlog.md",
     show_default=True,

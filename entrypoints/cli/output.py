@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 
 import click
 
@@ -38,7 +39,8 @@ def table(columns: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
 
 def note(text: str) -> None:
     """One line on stderr."""
-    sys.stdout.flush()
+    with suppress(OSError):  # the note may be about that very failure
+        sys.stdout.flush()
     sys.stderr.write(printable(text) + "\n")
 
 

@@ -8,11 +8,10 @@ from collections.abc import Sequence
 import click
 
 from plugbay import __version__
-from plugbay.cli import output
+from plugbay.cli import INTERRUPTED, output
 from plugbay.cli.framework import Group, Listed, Session, UnknownCommand
 from plugbay.domain.errors import PlugbayError
 
-INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 COMMANDS = {
@@ -40,19 +39,30 @@ COMMANDS = {
 }
 
 
-@click.group("plugbay", cls=Group, listed=COMMANDS, example="plugbay plugins validate ./my-plugin")
+def _enter(context: click.Context, parameter: click.Parameter, folder: str | None) -> None:
+    if folder:
+        os.chdir(folder)
+
+
+@click.group(
+    "plugbay",
+    cls=Group,
+    listed=COMMANDS,
+    forgotten="plugins",
+    example="plugbay plugins validate ./my-plugin",
+)
 @click.option(
     "-C",
     "folder",
     type=click.Path(exists=True, file_okay=False),
     metavar="DIR",
+    expose_value=False,
+    callback=_enter,  # which completion calls too
     help="Run as if started in this folder, such as another project.",
 )
 @click.version_option(__version__, "--version", message="plugbay %(version)s")
-def plugbay(folder: str | None) -> None:
+def plugbay() -> None:
     """One plugin manager for every coding agent."""
-    if folder:
-        os.chdir(folder)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -61,16 +71,19 @@ def run(arguments: Sequence[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         return _dispatch(arguments)
-    except (KeyboardInterrupt, click.Abort):
+    except click.Abort:
         return INTERRUPTED
     except BrokenPipeError:
         return PIPE_CLOSED
+    except SystemExit as leaving:  # click's way out after completing, and on a closed pipe
+        return PIPE_CLOSED if leaving.code else 0
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
     session = Session()
     try:
         status = plugbay.main(arguments, "plugbay", standalone_mode=False, obj=session)
+        sys.stdout.flush()  # output that could not be written is a failure
     except click.UsageError as error:
         output.note(error.format_message())
         if isinstance(error, UnknownCommand) and error.suggestion:

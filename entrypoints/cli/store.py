@@ -50,14 +50,14 @@ def scope_option(
         "--scope",
         metavar="user|project",
         callback=_scope_named,
-        shell_complete=lambda ctx, parameter, typed: ["user", "project"],
+        shell_complete=click.Choice(["user", "project"]).shell_complete,
         help=help,
     )
 
 
 def plugin_argument(name: str = "plugin", **settings: Any) -> Callable[[Decorated], Decorated]:
-    settings = {"missing": "missing plugin id", "metavar": "<id>"} | settings
-    return click.argument(name, cls=Required, shell_complete=installed_ids, **settings)
+    defaults = {"missing": "missing plugin id", "metavar": "<id>", "shell_complete": installed_ids}
+    return click.argument(name, cls=Required, **defaults | settings)
 
 
 def installed_ids(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:

@@ -42,6 +42,8 @@ def _claim_lines(report: HygieneReport) -> Iterator[str]:
     claims = report.stale.claims
     advice = " (report-only: --reap releases them)" if claims else ""
     yield f"  stale claims: {len(claims)}{' released' if report.reaped else advice}"
+    if report.backlog is None:
+        yield "    there is no backlog file; --backlog names one"
     if report.stale.problem:
         yield f"    the backlog was not judged: {report.stale.problem}"
     for claim in claims:

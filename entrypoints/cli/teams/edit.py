@@ -62,7 +62,13 @@ def add(
 @command(
     "remove", usage="<name>... [--no-sync] [--json]", usage_exit=1, example="plugbay remove notes"
 )
-@plugin_argument("names", missing="missing plugin name", nargs=-1, required=True)
+@plugin_argument(
+    "names",
+    missing="missing plugin name",
+    nargs=-1,
+    required=True,
+    shell_complete=lock.listed_names,
+)
 @_no_sync
 @sync.deploy_flags
 def remove(names: tuple[str, ...], no_sync: bool, as_json: bool, **flags: bool) -> int:

@@ -1,5 +1,7 @@
 """`plugbay lock`."""
 
+from contextlib import suppress
+
 import click
 
 from plugbay.application.teams.lock import Locked
@@ -7,7 +9,15 @@ from plugbay.cli import output
 from plugbay.cli.framework import command
 from plugbay.cli.store import services
 from plugbay.container.teams import team_services
+from plugbay.domain.errors import PlugbayError
 from plugbay.render import locks as render
+
+
+def listed_names(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    with suppress(PlugbayError, OSError), services() as store:  # the command will say it
+        if project := team_services(store).files().project():
+            return [name for name in project.plugins if name.startswith(typed)]
+    return []
 
 
 @command(
@@ -15,7 +25,7 @@ from plugbay.render import locks as render
     usage="[--upgrade [<name>...]] [--check] [--json]",
     example="plugbay lock\nplugbay lock --upgrade notes\nplugbay lock --check",
 )
-@click.argument("names", nargs=-1)
+@click.argument("names", nargs=-1, shell_complete=listed_names)
 @click.option("--upgrade", is_flag=True, help="Move these plugins, or all, to their refs' commits.")
 @click.option(
     "--check", is_flag=True, help="Write nothing. Fail unless the lock is true and whole."
