@@ -10,6 +10,9 @@ INTERRUPTED = 130
 
 
 def main() -> NoReturn:
+    if sys.getfilesystemencoding() != "utf-8":
+        # Manifests, git and digests name files in UTF-8, whatever the locale says.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Start-up is most of a short command. Imports make many objects and no garbage, so collect
     # seldom, and leave without tearing the interpreter down.
     gc.set_threshold(200_000)

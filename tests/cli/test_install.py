@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+import stat
 from contextlib import closing
 
 import pytest
@@ -85,6 +86,40 @@ def test_a_refused_tree_leaves_the_store_as_it_was(plugbay, spoil, message):
     error = error_of(plugbay, "install", "demo")
     assert (error["code"], message in error["message"]) == ("invalid-plugin-package", True)
     assert contents(plugbay.store) == before
+
+
+def test_a_device_is_never_read(plugbay):
+    root = write(plugbay.cwd / "demo", native_files())
+    try:
+        os.mknod(root / "zero", stat.S_IFCHR, os.stat("/dev/zero").st_rdev)
+    except PermissionError:
+        pytest.skip("only root can make a device")
+    assert error_of(plugbay, "install", "demo")["message"].endswith("directories: `zero`")
+
+
+ODD_NAMES = {
+    "not UTF-8": [os.fsdecode(b"caf\xe9")],
+    "differing in case": ["note", "NOTE"],
+    "terminal escapes": ["\x1b[2J\nvalid"],
+}
+
+
+@pytest.mark.parametrize("names", ODD_NAMES.values(), ids=list(ODD_NAMES))
+def test_odd_file_names_are_copied_and_compared(plugbay, names):
+    root = write(plugbay.cwd / "demo", {name: f"{n}\n" for n, name in enumerate(names)})
+    installed(plugbay)
+    assert contents(copy_of(plugbay)) == contents(root)
+    write(root, {names[0]: "new\n"})
+    *headers, _, gone, come = plugbay.ok("plugins", "diff", "demo").out.splitlines()
+    assert (len(headers), "\x1b" in "".join(headers), gone, come) == (4, False, "-0", "+new")
+
+
+def test_accented_names_mean_the_same_in_any_locale(plugbay):
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    write(plugbay.cwd / "déjà", {"été.md": ""})
+    write(plugbay.cwd / "déjà", native_files(commands=[{"id": "summer", "path": "été.md"}]))
+    plugbay.ok("plugins", "install", "déjà", env=ascii_only)
+    assert plugbay.ok("plugins", "outdated").out == "all plugins are up to date\n"
 
 
 def test_an_invalid_package_is_reported_as_validate_reports_it(plugbay):
