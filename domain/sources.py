@@ -11,7 +11,10 @@ from plugbay.domain.files import contained
 
 _URL = re.compile(r"(?:ssh|git|file|https?)://|\w[\w.-]*@[\w.-]+:", re.IGNORECASE)
 _SHORTHAND = re.compile(r"[A-Za-z0-9_][\w-]*/[\w.-]+", re.ASCII)
-_USER_INFO = re.compile(r"\b([A-Za-z][A-Za-z0-9+.-]{0,15}://)([^/\s]*)@")
+# After a colon that starts no port comes a password, even one with characters that a URL forbids.
+_USER_INFO = re.compile(
+    r"\b([A-Za-z][A-Za-z0-9+.-]{0,15}://)([^/\s]*|[^/\s:@\[]+:(?!\d*/).{0,256}?)@"
+)
 _REF = re.compile(r"(?![-+])[^\x00-\x20\x7f~^:?*\[\\]+")
 
 
@@ -119,6 +122,11 @@ def repository(url: str, ref: str | None = None, subdir: str = "") -> Repository
 
 def parse_repository(written: str, subdir: str = "") -> Repository:
     """Read `address` or `address#ref`."""
+    if (user := _USER_INFO.match(written)) and set(user[2]) & set("/#? "):
+        raise InvalidSource(
+            f"the credentials for `{written}` hold `/`, `#`, `?` or a space",
+            "Percent-encode them, or use a git credential helper.",
+        )
     url, _, ref = written.partition("#")
     return repository(url, ref or None, subdir)
 

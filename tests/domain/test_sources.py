@@ -26,6 +26,7 @@ TARGETS = {
     "plugins/typo": Folder("plugins/typo"),
     URL: Repository(URL),
     f"{URL}#v2": Repository(URL, "v2"),
+    "https://me:secret@example.com/a#notes@1.0": Repository("https://example.com/a", "notes@1.0"),
     "git@example.com:team/plugins": Repository("git@example.com:team/plugins"),
     "bare.git#main": Repository("/w/bare.git", "main"),
 }
@@ -76,6 +77,7 @@ def test_refused_repositories(parts):
         ("ssh://git:secret@example.com/a", "ssh://git@example.com/a"),
         ("ssh://git@example.com/a", "ssh://git@example.com/a"),
         ("https://example.com/@scope/a", "https://example.com/@scope/a"),
+        ("https://example.com:8443/@scope/a", "https://example.com:8443/@scope/a"),
     ],
 )
 def test_credentials_are_removed(text, public):
@@ -86,6 +88,13 @@ def test_a_repository_never_shows_its_credentials():
     source = repository("https://me:secret@example.com/a")
     assert "secret" not in f"{source} {source!r}"
     assert source.private_url == "https://me:secret@example.com/a"
+
+
+@pytest.mark.parametrize("password", ["sec/ret", "sec#ret", "sec ret", "sec?ret", "1#sec/ret"])
+def test_nor_a_password_that_breaks_its_url(password):
+    with pytest.raises(InvalidSource) as refusal:
+        install_target(f"https://me:{password}@example.com/a#v1", ON_DISK)
+    assert refusal.value.message.startswith("the credentials for `https://example.com/a#v1` hold")
 
 
 def test_another_ref_is_the_same_source_and_another_folder_is_not():
