@@ -59,6 +59,7 @@ FIXTURE_BYTES = 4 * MIB
 SKILL_CATALOG_BYTES = 24_000
 SKILL_BODY_BYTES = 128 * KIB
 SERVER_START_SECONDS = 30
+SERVER_ANSWER_BYTES = 64 * MIB  # of memory
 SERVER_STDERR_BYTES = 4 * KIB  # the tail that a failure shows
 
 # A project's own files: `plugbay.toml` and `plugbay.lock`

@@ -10,9 +10,11 @@ from typing import TextIO
 
 import anyio
 import httpx2
+import psutil
 from mcp import ClientSession, StdioServerParameters, stdio_client, types
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
+from pydantic import ValidationError
 
 from plugbay.adapters.events import log
 from plugbay.adapters.runtime.processes import kept
@@ -22,6 +24,7 @@ from plugbay.domain import limits
 from plugbay.domain.runtime.launch import Endpoint, Launch
 
 _DRAIN_SECONDS = 2
+_WATCH_SECONDS = 0.02
 
 
 def greet(target: Launch | Endpoint, seconds: float) -> Greeting:
@@ -60,11 +63,22 @@ async def _greeting(
     target: Launch | Endpoint, seconds: float, stderr: TextIO, noise: list[str]
 ) -> Greeting:
     with anyio.fail_after(seconds):
-        async with _session(target, stderr, noise) as session:
+        async with _session(target, stderr, noise) as session, anyio.create_task_group() as watch:
+            watch.start_soon(_fail_on_flood)
             hello = await session.initialize()
             tools = [tool async for tool in _tools(session)] if hello.capabilities.tools else []
+            watch.cancel_scope.cancel()
     info = hello.server_info
     return Greeting(info.name, info.version, str(hello.protocol_version), tuple(tools))
+
+
+async def _fail_on_flood() -> None:
+    """Each of the SDK's transports buffers a message without limit, and shows none of it."""
+    process = psutil.Process()
+    most = process.memory_info().rss + limits.SERVER_ANSWER_BYTES
+    while process.memory_info().rss <= most:
+        await anyio.sleep(_WATCH_SECONDS)
+    raise ValueError(f"its answers took more than {limits.SERVER_ANSWER_BYTES // limits.MIB} MiB")
 
 
 @asynccontextmanager
@@ -119,6 +133,9 @@ def _cause(error: BaseException, seconds: float) -> str:
         return f"it timed out after {seconds:g}s"
     if isinstance(error, httpx2.HTTPStatusError):  # its own text has the URL, and any token in it
         return _refusal(error.response)
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"its answer is malformed at `{'.'.join(map(str, first['loc']))}`: {first['msg']}"
     return str(error).partition("\n")[0] or type(error).__name__
 
 

@@ -84,6 +84,17 @@ def test_only_the_end_of_a_flood_on_stderr_is_kept(plugbay, install):
     assert (len(stderr), stderr[-7:]) == (4096, "y\nlast\n")
 
 
+def test_a_message_without_end_is_cut_off(plugbay, install):
+    install(foreign(command="head", args=["-c", "1000000000", "/dev/zero"]))
+    assert "took more than 64 MiB" in plugbay(*TEST).err
+
+
+def test_a_malformed_tool_is_named(plugbay, install):
+    server = STDIO_SERVER.replace("inputSchema", "schema")
+    install(native(command=["python", "mcp/server.py"]) | {"mcp/server.py": server})
+    assert "malformed at `tools.0.inputSchema`" in plugbay(*TEST).err
+
+
 def test_an_http_server_is_reached(plugbay, install, listener):
     install(remote(listener))
     command = [sys.executable, "-c", HTTP_SERVER, str(listener.fileno())]
