@@ -29,7 +29,8 @@ def skill_problem(skill: Document) -> str | None:
         return "SKILL.md frontmatter must end with ---"
     for fault in skill.faults:
         if fault.flaw is Flaw.UNREADABLE or skill.front_matter is FrontMatter.BROKEN:
-            return fault.message
+            line = fault.origin.line
+            return f"{fault.message} (line {line})" if line else fault.message
     if skill.front_matter is FrontMatter.ABSENT:
         return "SKILL.md must start with YAML frontmatter"
     if not (skill.description or "").strip():

@@ -76,9 +76,11 @@ class SourceUnreadable(PlugbayError):
 class SourceUnavailable(PlugbayError):
     """Nobody can say whether an installed plugin is up to date."""
 
-    def __init__(self, message: str, hint: str | None, cause: str | None = None) -> None:
+    def __init__(
+        self, message: str, hint: str | None, cause: str | None = None, verbatim: bool = False
+    ) -> None:
         super().__init__(
-            "plugin-source-unavailable", message, cause=cause, hint=hint, verbatim=True
+            "plugin-source-unavailable", message, cause=cause, hint=hint, verbatim=verbatim
         )
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 _TERMINAL_CONTROL = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
 _BIDI = r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
-_SURROGATE = r"\ud800-\udfff"  # how Python holds a file name that is not UTF-8
 
 _C0 = bytes({*range(0x20), 0x7F} - set(b"\t\n\r"))
 _C1 = re.compile(rb"\xc2[\x80-\x9f]")
-_UNPRINTABLE = re.compile(rf"[{_TERMINAL_CONTROL}{_BIDI}{_SURROGATE}\t\n\r\u2028\u2029]")
+_UNDECODED = re.compile(r"[\ud800-\udfff]")  # how Python holds a file name that is not UTF-8
+_UNPRINTABLE = re.compile(rf"[{_TERMINAL_CONTROL}{_BIDI}\t\n\r\u2028\u2029]")
 
 
 def has_terminal_control(text: str) -> bool:
@@ -24,7 +24,8 @@ def printable(text: str) -> str:
     """One line, with control and bidirectional characters removed."""
     if text.isprintable():
         return text
-    return _UNPRINTABLE.sub(lambda found: " " if found[0] in "\t\n" else "", text)
+    marked = _UNDECODED.sub("\N{REPLACEMENT CHARACTER}", text)
+    return _UNPRINTABLE.sub(lambda found: " " if found[0] in "\t\n" else "", marked)
 
 
 def visible(text: str) -> str:

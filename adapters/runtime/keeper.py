@@ -31,6 +31,8 @@ def main(argv: list[str]) -> int:
         program = _start(argv)
     except (OSError, ValueError) as error:
         sys.stderr.write(f"cannot start the program: {error}\n")
+        if isinstance(error, FileNotFoundError) and "/" in argv[0] and os.path.exists(argv[0]):
+            sys.stderr.write("its #! line names a missing interpreter, or ends in CRLF\n")
         return _CANNOT_START
     try:
         return _exit_code_of(program)

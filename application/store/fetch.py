@@ -115,6 +115,7 @@ def _gone(install: Install, cause: str) -> SourceUnavailable:
         "source",
         cause=cause,
         hint="The installed copy still works. To keep its approvals, restore the source instead.",
+        verbatim=True,
     )
 
 

@@ -1,7 +1,7 @@
 """An installed plugin: what the store records about it, and whether it is in force."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -191,11 +191,13 @@ def joined(*warnings: str | None) -> str | None:
 
 
 class UnknownPlugin(PlugbayError):
-    def __init__(self, plugin: str, known: Iterable[str] = ()) -> None:
+    def __init__(self, plugin: str, known: Sequence[str] = ()) -> None:
+        name = plugin.partition("@")[0]  # it may be typed as it was installed
+        suggestion = f"Did you mean `{name}`?" if name in known else did_you_mean(name, known)
         super().__init__(
             "unknown-plugin",
             f"plugin `{plugin}` is not installed",
-            hint=did_you_mean(plugin, known) or "`plugbay plugins list` shows what is.",
+            hint=suggestion or "`plugbay plugins list` shows what is.",
             verbatim=True,
         )
 

@@ -10,6 +10,7 @@ from plugbay.application.ports.runtime import CannotStart
 from plugbay.domain.hooks.answers import Cutoff
 from plugbay.domain.hooks.matching import BadMatcher
 from plugbay.domain.runtime.launch import Launch
+from tests.support.packages import write
 
 ENV = {"PATH": os.defpath}
 
@@ -73,6 +74,11 @@ def test_a_missing_program_is_named(tmp_path):
     finished = run_process(Launch(("no-such-program",), ENV, str(tmp_path)), b"", 60_000)
     assert finished.exit_code == 127
     assert "no-such-program" in finished.stderr
+
+
+def test_a_script_saved_on_windows_is_not_just_called_missing(tmp_path):
+    script = write(tmp_path, {"run.sh": "#!/bin/sh\r\n"}) / "run.sh"
+    assert "CRLF" in run_process(Launch((str(script),), ENV, str(tmp_path)), b"", 60_000).stderr
 
 
 @pytest.mark.parametrize(("argument", "cwd"), [("a\0b", "."), ("a", "no/such/folder")])

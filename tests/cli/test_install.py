@@ -114,6 +114,11 @@ def test_odd_file_names_are_copied_and_compared(plugbay, names):
     assert (len(headers), "\x1b" in "".join(headers), gone, come) == (4, False, "-0", "+new")
 
 
+def test_a_byte_that_is_not_utf8_leaves_a_mark_in_a_message(plugbay):
+    write(plugbay.cwd, {CLAUDE: {"name": "demo"}, os.fsdecode(b"commands/caf\xe9.md"): "Hi"})
+    assert "id `caf\ufffd` is invalid" in plugbay("plugins", "install", ".").err
+
+
 def test_accented_names_mean_the_same_in_any_locale(plugbay):
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     write(plugbay.cwd / "déjà", {"été.md": ""})
@@ -285,7 +290,8 @@ def test_removing_forgets_decisions_and_keeps_data_unless_asked(plugbay):
 def test_an_unknown_id_gets_a_suggestion_and_known_ones_complete(plugbay):
     installed(plugbay)
     assert plugbay("plugins", "inspect", "dmeo").err == "plugin `dmeo` is not installed\n"
-    assert error_of(plugbay, "enable", "dmeo")["hint"] == "Did you mean `demo`?"
+    for typed in ("dmeo", "demo@team-marketplace"):
+        assert error_of(plugbay, "enable", typed)["hint"] == "Did you mean `demo`?"
     words = {"COMP_WORDS": "plugbay plugins remove d", "COMP_CWORD": "3"}
     assert plugbay.ok(env=words | {"_PLUGBAY_COMPLETE": "bash_complete"}).out == "plain,demo\n"
 

@@ -167,6 +167,7 @@ def test_a_git_marketplace_installs_offline_and_updates_by_content(plugbay, tmp_
     plugbay.ok("plugins", "install", "demo@team")
     plugbay.ok("plugins", "approve", "demo")
     assert "could not check plugin `demo`" in error_of(plugbay, "update", "demo")["message"]
+    assert plugbay("plugins", "update", "demo").err.count("could not check") == 1
 
     (tmp_path / "away").rename(repo.root)
     commit = repo.commit({"demo/README": "same version, new bytes"})

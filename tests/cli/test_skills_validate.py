@@ -21,6 +21,11 @@ def test_a_failure_is_a_bare_message(plugbay, message, files):
     assert (error["code"], error["details"]) == ("invalid-skill-package", {"path": "."})
 
 
+def test_broken_yaml_is_located(plugbay):
+    write(plugbay.cwd, {"SKILL.md": "---\nname: a\n- stray\n---\n"})
+    assert plugbay("skills", "validate", ".").err.endswith("(line 3)\n")
+
+
 def test_fields_that_do_nothing_draw_a_warning(plugbay):
     extra = "when_to_use: always\nallowed-tools: Read Bash(git add:*)\ncolour: red\n"
     write(plugbay.cwd, {"forecast/SKILL.md": skill("forecast", extra)})

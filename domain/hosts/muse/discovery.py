@@ -12,6 +12,10 @@ _MISSING = (
     "Agent Plugins 1.0.0 $schema, or exactly one nested "
     ".muse-plugin/.codex-plugin/.claude-plugin plugin.json"
 )
+_WHERE_TO_LOOK = (
+    "Name the plugin's own folder, with `--subdir` in a repository. A marketplace goes to "
+    "`plugbay plugins marketplace add`, and `plugbay init` starts a new plugin."
+)
 
 
 def choose(package: Package, inventory: Inventory) -> Plugin | None:
@@ -24,7 +28,7 @@ def choose(package: Package, inventory: Inventory) -> Plugin | None:
     candidates = nested(package) or outside
     if not candidates:
         message = "; ".join([_MISSING, *package.adapter_failures])
-        inventory.error(Code.MISSING_MANIFEST, message, Origin(), "Run `plugbay init` to make one.")
+        inventory.error(Code.MISSING_MANIFEST, message, Origin(), _WHERE_TO_LOOK)
         return None
     winner, *others = candidates
     if others:

@@ -50,7 +50,7 @@ def show_text(
 def show_failure(error: PlugbayError, target: str | None) -> None:
     if target is not None:
         output.note(f"failed: {target}")
-    if isinstance(error, SourceUnavailable):
+    if isinstance(error, SourceUnavailable) and error.verbatim:  # Muse's words do not say it
         output.note("could not check for updates")
     if isinstance(error, Refused) and error.takers:
         output.note(render.takers_line(error))
