@@ -12,6 +12,7 @@ from plugbay.adapters.hosts.json_edit import rewritten
 from plugbay.adapters.hosts.settings import Additions, json_at, save, text_of
 from plugbay.adapters.hosts.views import ClaudeView, is_row_of, member, project_homes
 from plugbay.application.ports.hosts import Changes
+from plugbay.domain.deploy import refusals
 from plugbay.domain.deploy.deployments import HostState, Place, user_id_of
 from plugbay.domain.deploy.seen import Seen
 from plugbay.domain.errors import PlugbayError
@@ -27,9 +28,14 @@ class Claude(ClaudeView):
 
     def apply(self, place: Place, changes: Changes) -> Mapping[str, Seen | PlugbayError]:
         state, failures = self.state(place), dict[str, PlugbayError]()
-        with self._editing(place) as switches:
+        with self._editing(place) as entries:
+            switches, marketplaces = entries[_SWITCHES], entries[_MARKETPLACES]
             if changes.register and not state.registered:
-                self._change(place, "marketplace", "add", self._marketplaces.folder(place))
+                folder = self._marketplaces.folder(place)
+                self._change(place, "marketplace", "add", folder)
+                marketplaces[place.marketplace] = {
+                    "source": {"source": "directory", "path": folder}
+                }
             self._forget(place, state, {place.id_of(each) for each in changes.unregister})
             switches.update(dict.fromkeys(map(place.id_of, changes.unregister)))
             for plugin in changes.register:
@@ -42,8 +48,11 @@ class Claude(ClaudeView):
                 if plugin not in failures:
                     switches[user_id_of(plugin)] = False if shadow else None
             if changes.last and state.marketplace and not failures:
-                self._remove_marketplace(place, state)
-        return self._ask(place, [p for p in changes.register if p not in failures]) | failures
+                if place.marketplace in state.marketplaces:
+                    self._run(place, "marketplace", "remove", place.marketplace)
+                marketplaces[place.marketplace] = None
+        registered = [plugin for plugin in changes.register if plugin not in failures]
+        return self._ask(place, registered, changes.keep_off) | failures
 
     def _register(self, place: Place, id: str, state: HostState) -> None:
         copy = state.copies.get(id)
@@ -65,52 +74,51 @@ class Claude(ClaudeView):
         for id in gone:
             _delete_copies(place, state.copies[id])
 
-    def _remove_marketplace(self, place: Place, state: HostState) -> None:
-        if state.registered:
-            self._change(place, "marketplace", "remove", place.marketplace)
-        else:
-            self._run(place, "marketplace", "remove", place.marketplace)
-
-    def _ask(self, place: Place, plugins: list[str]) -> dict[str, Seen | PlugbayError]:
+    def _ask(
+        self, place: Place, plugins: list[str], off: Set[str]
+    ) -> dict[str, Seen | PlugbayError]:
         rows = map(as_object, as_list(self._run(place, "list"))) if plugins else ()
         by_id = {str(row.get("id")): row for row in rows if is_row_of(place, row)}
         answers: dict[str, Seen | PlugbayError] = {}
         for plugin in plugins:
             row = by_id.get(place.id_of(plugin), {})
             errors = tuple(map(str, as_list(row.get("errors"))))
-            if row.get("installPath"):
-                answers[plugin] = Seen(str(row["installPath"]), warnings=errors)
-            else:
+            if not row.get("installPath"):
                 answers[plugin] = programs.failed(_HOST, "plugin list", f"it omits `{plugin}`")
+            elif row.get("enabled") is False and not (plugin in off or errors):
+                answers[plugin] = refusals.switch_ignored(plugin, self.settings(place))
+            else:
+                answers[plugin] = Seen(str(row["installPath"]), warnings=errors)
         return answers
 
     @contextmanager
-    def _editing(self, place: Place) -> Iterator[dict[str, bool | None]]:
-        """Claude Code reformats its settings. This puts the user's layout back.
+    def _editing(self, place: Place) -> Iterator[Mapping[str, dict[str, Json]]]:
+        """Claude Code reformats its settings, and drops each value that it does not know.
 
-        It also sets the switches that are put in the yielded map; None deletes one.
+        So its edits are undone, and only the entries put in the yielded maps are written. None
+        deletes one.
         """
-        path, switches = self.settings(place), dict[str, bool | None]()
+        path = self.settings(place)
+        entries: dict[str, dict[str, Json]] = {_MARKETPLACES: {}, _SWITCHES: {}}
         if not os.path.isdir(place.scope.root or "/"):
-            yield switches
+            yield entries
             return
-        before, additions = text_of(path), Additions(self._marketplaces.folder(place))
+        additions = Additions(self._marketplaces.folder(place))
         additions.note_absent(path, place.folder)
-        additions.note(key for key in (_SWITCHES, _MARKETPLACES) if key not in json_at(path))
-        declared: dict[str, Json] = {}
+        additions.note(key for key in entries if key not in json_at(path))
         try:
             with ExitStack() as stack:
-                for stray in _settings_above(place):
-                    stack.enter_context(_reclaiming(place, stray, declared))
-                yield switches
+                for each in {path, *_settings_above(place)}:
+                    stack.enter_context(_restored(each))
+                yield entries
         finally:
-            after = dict(json_at(path))
-            if declared:
-                after[_MARKETPLACES] = {**member(after, _MARKETPLACES), **declared}
-            wanted = {**member(after, _SWITCHES), **switches}
-            after[_SWITCHES] = {id: value for id, value in wanted.items() if value is not None}
-            kept = {key: value for key, value in after.items() if value or key not in additions}
-            save(path, rewritten(before if before and before.strip() else "{}\n", kept))
+            settings = dict(json_at(path))
+            for key, ours in entries.items():
+                wanted = {**member(settings, key), **ours}
+                settings[key] = {name: each for name, each in wanted.items() if each is not None}
+            kept = {key: value for key, value in settings.items() if value or key not in additions}
+            text = text_of(path) or ""
+            save(path, rewritten(text if "{" in text else "{}\n", kept))
             additions.remove_if_empty(path, place.folder)
 
     def _change(self, place: Place, *arguments: str) -> Json:
@@ -144,27 +152,18 @@ def _settings_above(place: Place) -> set[str]:
 
 
 @contextmanager
-def _reclaiming(place: Place, path: str, declared: dict[str, Json]) -> Iterator[None]:
-    """Take the place's entries out of another project's file, and note its marketplace."""
-    before, had, had_folder = text_of(path), json_at(path), Path(path).parent.exists()
+def _restored(path: str) -> Iterator[None]:
+    before, had_folder = text_of(path), Path(path).parent.exists()
     try:
         yield
     finally:
-        if text_of(path) != before:
-            after = dict(json_at(path))
-            catalogs = dict(member(after, _MARKETPLACES))
-            if place.marketplace in catalogs:
-                declared[place.marketplace] = catalogs.pop(place.marketplace)
-            ours, switches = f"@{place.marketplace}", member(after, _SWITCHES)
-            after[_SWITCHES] = {id: on for id, on in switches.items() if not id.endswith(ours)}
-            after[_MARKETPLACES] = catalogs
-            kept = {key: value for key, value in after.items() if value != {} or key in had}
-            save(path, rewritten(before if before and before.strip() else "{}\n", kept))
-            if before is None and not kept:
-                os.unlink(path)
-            if not had_folder:
-                with suppress(OSError):
-                    Path(path).parent.rmdir()
+        if before is not None:
+            save(path, before)
+        else:
+            Path(path).resolve().unlink(missing_ok=True)
+        if not had_folder:
+            with suppress(OSError):
+                Path(path).parent.rmdir()
 
 
 def _delete_copies(place: Place, copy: str) -> None:

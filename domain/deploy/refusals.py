@@ -42,6 +42,15 @@ def marketplace_taken(place: Place, folder: str | None) -> PlugbayError:
     )
 
 
+def switch_ignored(plugin: str, settings: str) -> PlugbayError:
+    return PlugbayError(
+        "deploy-settings-ignored",
+        f"Claude Code keeps `{plugin}` off, although {settings} switches it on",
+        cause="an invalid value makes it ignore that file, or a managed setting overrules it",
+        hint="`claude doctor` names invalid values. Correct them, then run the command again.",
+    )
+
+
 def other_home(recorded: Place, plugin: str) -> PlugbayError:
     return PlugbayError(
         "deploy-other-home",

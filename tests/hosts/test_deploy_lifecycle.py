@@ -15,7 +15,8 @@ from tests.support.store import copy_of
 SETTINGS = {
     "claude": (
         "settings.json",
-        '{\n\t"theme":   "dark",\n\t"enabledPlugins": {"a@b": false},\n\t"env": {"A": "é"}\n}',
+        '{\n\t"theme":   "unheard-of",\n\t"enabledPlugins": {"a@b": false},\n'
+        '\t"env": {"A": "é", "N": 5}, "permissions": {"deny": ["WebFetch(https://x)"]}\n}',
     ),
     "codex": (
         "config.toml",
@@ -278,3 +279,14 @@ def test_codex_keeps_what_the_user_wrote_around_our_tables(plugbay, codex, model
     assert re.findall("#.*", codex.config.read_text()) == comments
     assert (fired(codex), offered(codex, "notes")) == ([], [])
     plugbay.ok("doctor", "--codex")
+
+
+def test_settings_that_claude_ignores_fail_the_deployment(plugbay, claude, tmp_path):
+    plugbay.ok("plugins", "install", write(tmp_path / "notes", notes_files()), "--host", "claude")
+    text = '{"extraKnownMarketplaces": {"mine": {"source": {"source": "unheard-of"}}}}'
+    write(claude.home, {"settings.json": text})
+    failed = plugbay("deploy", "claude", "--json")
+    assert (failed.code, offered(claude, "notes")) == (1, [])
+    assert failed.json["plugins"][0]["error"]["code"] == "deploy-settings-ignored"
+    plugbay.ok("undeploy", "claude")
+    assert (claude.home / "settings.json").read_text() == text
