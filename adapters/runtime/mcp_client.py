@@ -63,10 +63,11 @@ async def _greeting(
     target: Launch | Endpoint, seconds: float, stderr: TextIO, noise: list[str]
 ) -> Greeting:
     with anyio.fail_after(seconds):
-        async with _session(target, stderr, noise) as session, anyio.create_task_group() as watch:
+        async with anyio.create_task_group() as watch:  # outermost, so that it stops the reading
             watch.start_soon(_fail_on_flood)
-            hello = await session.initialize()
-            tools = [tool async for tool in _tools(session)] if hello.capabilities.tools else []
+            async with _session(target, stderr, noise) as session:
+                hello = await session.initialize()
+                tools = [tool async for tool in _tools(session)] if hello.capabilities.tools else []
             watch.cancel_scope.cancel()
     info = hello.server_info
     return Greeting(info.name, info.version, str(hello.protocol_version), tuple(tools))
