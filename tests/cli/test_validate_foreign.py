@@ -228,3 +228,12 @@ def test_hints_appear_only_on_a_terminal(plugbay):
     write(plugbay.cwd, {NATIVE: native_manifest(hooks=[{"id": "a", "event": "stop"}])})
     assert "hint: Did you mean `Stop`?" in plugbay.on_terminal("plugins", "validate", ".").out
     assert "hint" not in repr(plugbay("plugins", "validate", "."))
+
+
+def test_the_newer_release_reviews_allowed_tools(plugbay):
+    write(plugbay.cwd, {CLAUDE: {"name": "a"}, "commands/c.md": "---\nallowed-tools: Read\n---\n"})
+    assert plugbay.ok("plugins", "validate", ".", "--host", "muse-1.4").err.endswith(
+        "message=Claude command declares `allowed-tools`, which is pending review; until the "
+        "declaration is approved in plugin review, the command runs under ordinary approval "
+        "and no tool permission is granted\n"
+    )
