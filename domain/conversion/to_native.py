@@ -10,8 +10,9 @@ from plugbay.domain.ids import is_id
 from plugbay.domain.json_value import Json, JsonObject
 from plugbay.domain.package import MANIFESTS, Format
 from plugbay.domain.translation import hooks, servers, words
+from plugbay.domain.translation.inexpressible import Inexpressible
 from plugbay.domain.translation.selection import Part, Selection
-from plugbay.domain.translation.targets import CLAUDE, Context, Inexpressible
+from plugbay.domain.translation.targets import CLAUDE, Context
 from plugbay.domain.translation.translation import Contents
 from plugbay.domain.translation.words import DATA, PROJECT, ROOT, WORKING_DIRECTORY, Word
 

@@ -10,8 +10,9 @@ from plugbay.domain.json_value import NO_FIELDS, Json, JsonObject, as_object
 from plugbay.domain.package import MANIFESTS, Format
 from plugbay.domain.translation import documents, manifests, servers, words
 from plugbay.domain.translation.documents import SKILL_FILE
+from plugbay.domain.translation.inexpressible import Inexpressible
 from plugbay.domain.translation.selection import Selection
-from plugbay.domain.translation.targets import CODEX, Context, Inexpressible
+from plugbay.domain.translation.targets import CODEX, Context
 from plugbay.domain.translation.translation import Contents
 from plugbay.domain.translation.words import DATA, ROOT, Variable, Word
 

@@ -2,15 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from plugbay.domain.components import Hook, Server
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.files import path_arguments
-from plugbay.domain.json_value import as_list, as_object, as_text
+from plugbay.domain.json_value import as_list
 from plugbay.domain.package import Format
 from plugbay.domain.store.installs import is_muse
+from plugbay.domain.translation import declared, words
+from plugbay.domain.translation.words import ROOT, Variable, Word
 
 _INHERITED = (
     *("HOME", "PATH", "USER", "LOGNAME", "TMPDIR", "TEMP", "TMP"),
@@ -94,7 +95,7 @@ def hook_launch(hook: Hook, site: Site, around: Surroundings) -> Launch:
     if site.host == "muse-1.4" and around.session_id:
         env |= dict.fromkeys(("MUSE_SESSION_ID", "MUSE_THREAD_ID"), around.session_id)
     if hook.shell is None:
-        argv = _native_argv(hook, site)
+        argv = _native_argv(hook.argv, site)
     elif hook.args is not None:
         values = _claude_values(site, around)
         argv = tuple(expanded(word, values) for word in (hook.shell, *hook.args))
@@ -105,24 +106,27 @@ def hook_launch(hook: Hook, site: Site, around: Surroundings) -> Launch:
 
 
 def server_launch(server: Server, site: Site, around: Surroundings) -> Launch | Endpoint:
-    def fill(text: str) -> str:
-        return _filled(text, server, site, around)
+    def fill(word: Word) -> str:
+        return _filled(word, server, site, around)
 
+    only = declared.EXPANDED.get(site.format, site.locations if is_muse(site.host) else None)
     if server.url is not None and not server.argv:
-        transport = server.transport if server.transport in ("sse", "ws") else "http"
-        headers = {name: fill(value) for name, value in server.headers.items()}
-        if _reads_environment(site):
-            headers |= _secret_headers(server, around)
-        return Endpoint(fill(server.url), transport, headers)
+        headers = {name: fill(words.parse(text, only)) for name, text in server.headers.items()}
+        secret = declared.secret_headers(server) if _reads_environment(site) else {}
+        headers |= {name: text for name, word in secret.items() if (text := fill(word))}
+        return Endpoint(fill(words.parse(server.url, only)), declared.transport_of(server), headers)
+    if site.format == Format.NATIVE:
+        command = declared.Command(declared.native_argv(server.argv), {}, None)
+    elif site.for_claude and site.format == Format.CLAUDE:  # which ignores `cwd`
+        command = declared.command_of(replace(server, cwd=None), site.format, only)
+    else:
+        command = declared.command_of(server, site.format, only)
     env = _forwarded(server, site, around) | _environment(site, around)
-    env |= {name: fill(value) for name, value in server.env.items()}
+    env |= {name: fill(word) for name, word in command.environment.items()}
     if around.session_id:
         env["MUSE_SESSION_ID"] = around.session_id
-    if site.format == Format.NATIVE:
-        return Launch(_native_argv(server, site), env, around.cwd)
-    cwd = _server_directory(server, site)
-    directory = posixpath.normpath(posixpath.join(site.root, fill(cwd))) if cwd else around.cwd
-    return Launch(tuple(map(fill, server.argv)), env, directory)
+    cwd = posixpath.join(site.root, fill(command.cwd)) if command.cwd else around.cwd
+    return Launch(tuple(map(fill, command.argv)), env, posixpath.normpath(cwd))
 
 
 def _environment(site: Site, around: Surroundings) -> dict[str, str]:
@@ -137,12 +141,9 @@ def _environment(site: Site, around: Surroundings) -> dict[str, str]:
     }
 
 
-def _native_argv(declared: Hook | Server, site: Site) -> tuple[str, ...]:
-    """Only the first path is pointed at the installed copy."""
-    argv = list(declared.argv)
-    if declared.files:
-        argv[path_arguments(argv)[0]] = posixpath.join(site.root, declared.files[0].path)
-    return tuple(argv)
+def _native_argv(written: Sequence[str], site: Site) -> tuple[str, ...]:
+    located = (words.resolved(word, {ROOT: (site.root,)}) for word in declared.native_argv(written))
+    return tuple(map(words.template, located))
 
 
 def _claude_values(site: Site, around: Surroundings) -> dict[str, str]:
@@ -155,19 +156,22 @@ def _reads_environment(site: Site) -> bool:
     return not is_muse(site.host) and site.format not in (Format.NATIVE, Format.AGENT_PLUGINS)
 
 
-def _filled(text: str, server: Server, site: Site, around: Surroundings) -> str:
-    if site.format == Format.NATIVE:
-        return text
-    if not _reads_environment(site):
-        return expanded(text, site.locations)
+def _filled(word: Word, server: Server, site: Site, around: Surroundings) -> str:
     values = {**around.environ, **_claude_values(site, around)}
 
-    def value(found: re.Match[str]) -> str:
-        if (known := values.get(found[1], found[2])) is None:
-            raise _unset(server, found[1])
+    def value(name: str, default: str | None) -> str:
+        if (known := values.get(name, default)) is None:
+            raise _unset(server, name)
         return known
 
-    return _PLACEHOLDER.sub(value, text)
+    def text(part: str | Variable) -> str:
+        if isinstance(part, Variable):
+            return value(*part)
+        if not _reads_environment(site):
+            return part
+        return _PLACEHOLDER.sub(lambda option: value(option[1], option[2]), part)  # `user_config.*`
+
+    return "".join(map(text, word))
 
 
 def _forwarded(server: Server, site: Site, around: Surroundings) -> dict[str, str]:
@@ -176,27 +180,6 @@ def _forwarded(server: Server, site: Site, around: Surroundings) -> dict[str, st
         return dict(around.environ)
     named = as_list(server.fields.get("env_vars")) if _reads_environment(site) else ()
     return {name: value for name, value in around.environ.items() if name in named}
-
-
-def _secret_headers(server: Server, around: Surroundings) -> dict[str, str]:
-    """Those that Codex's keys take from the environment."""
-    headers = {
-        header: around.environ[variable]
-        for header, variable in as_object(server.fields.get("env_http_headers")).items()
-        if isinstance(variable, str) and variable in around.environ
-    }
-    if variable := as_text(server.fields.get("bearer_token_env_var")):
-        if variable not in around.environ:
-            raise _unset(server, variable)
-        headers["Authorization"] = f"Bearer {around.environ[variable]}"
-    return headers
-
-
-def _server_directory(server: Server, site: Site) -> str | None:
-    """Relative to the plugin's root. None stands for the agent's own directory."""
-    if site.format == Format.AGENT_PLUGINS:
-        return server.cwd or "."
-    return None if site.for_claude and site.format == Format.CLAUDE else server.cwd
 
 
 def _unset(server: Server, name: str) -> PlugbayError:

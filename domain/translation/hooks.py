@@ -14,8 +14,9 @@ from plugbay.domain.hosts.codex import facts as codex
 from plugbay.domain.hosts.codex.hooks import is_matcher
 from plugbay.domain.json_value import Json, JsonObject
 from plugbay.domain.package import Format
-from plugbay.domain.translation import native, servers, words
-from plugbay.domain.translation.targets import CLAUDE, CODEX, Context, Inexpressible
+from plugbay.domain.translation import declared, native, servers, words
+from plugbay.domain.translation.inexpressible import Inexpressible
+from plugbay.domain.translation.targets import CLAUDE, CODEX, Context
 
 _CLAUDE_OPTIONS = ("timeout", "async", "statusMessage", "if")
 _EXACT_NAMES = re.compile(r"[\w|-]+")
@@ -68,7 +69,7 @@ def _options(hook: Hook, format: str, context: Context) -> JsonObject:
 
 def _command(hook: Hook, format: str, context: Context) -> str:
     if hook.argv:
-        return words.script(native.argv(hook.argv), native.environment(context))
+        return words.script(declared.native_argv(hook.argv), native.environment(context))
     if not (hook.shell or "").strip():
         raise Inexpressible("it has no command")
     command = hook.shell or ""

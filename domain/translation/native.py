@@ -1,19 +1,7 @@
-"""What Muse does when it starts a native command, for hosts that do not."""
+"""The variables that Muse gives a native command, for hosts that do not."""
 
-from collections.abc import Sequence
-
-from plugbay.domain.files import contained, path_arguments
 from plugbay.domain.translation.targets import Context
 from plugbay.domain.translation.words import DATA, ROOT, Word
-
-
-def argv(written: Sequence[str]) -> list[Word]:
-    """Only the first path is pointed at the package. Everything else is text."""
-    first = next(iter(path_arguments(written)), None)
-    return [
-        (ROOT, f"/{contained(word)}") if position == first else (word,)
-        for position, word in enumerate(written)
-    ]
 
 
 def environment(context: Context) -> dict[str, Word]:

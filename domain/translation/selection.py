@@ -14,8 +14,9 @@ from plugbay.domain.package import Format, Package, Plugin
 from plugbay.domain.review.reviewable import Reviewable, of_agent, of_hook, of_server
 from plugbay.domain.translation import hooks, offers, powers, servers
 from plugbay.domain.translation.documents import stays_in_place
+from plugbay.domain.translation.inexpressible import Inexpressible
 from plugbay.domain.translation.offers import Decided, Loss, Offer
-from plugbay.domain.translation.targets import CLAUDE, Context, Inexpressible, Site, Target
+from plugbay.domain.translation.targets import CLAUDE, Context, Site, Target
 
 Component = TypeVar("Component", Document, Hook, Server, Extra)
 

@@ -1,16 +1,16 @@
 """One MCP server, as an entry in a host's `.mcp.json`."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from plugbay.domain.components import Server
-from plugbay.domain.files import contained, is_rooted
 from plugbay.domain.hosts.claude.servers import SERVER
-from plugbay.domain.json_value import Json, JsonObject, as_list, as_object, as_text, strings_in
+from plugbay.domain.json_value import Json, JsonObject, as_list, as_object, strings_in
 from plugbay.domain.package import Format
-from plugbay.domain.translation import native, words
-from plugbay.domain.translation.targets import CLAUDE, CODEX, Context, Inexpressible
+from plugbay.domain.translation import declared, native, words
+from plugbay.domain.translation.declared import Command
+from plugbay.domain.translation.inexpressible import Inexpressible
+from plugbay.domain.translation.targets import CLAUDE, CODEX, Context
 from plugbay.domain.translation.words import DATA, PROJECT, ROOT, Variable, Word
 
 # Codex's own keys that need no translating.
@@ -19,43 +19,6 @@ _CODEX_OPTIONS = (
     *("enabled_tools", "disabled_tools", "tools", "default_tools_approval_mode"),
     *("scopes", "oauth_resource", "oauth", "auth"),
 )
-# The variables that a format expands. The others expand any.
-_EXPANDED: Mapping[str, Collection[str]] = {
-    Format.NATIVE: (),
-    Format.AGENT_PLUGINS: ("PLUGIN_ROOT", "PLUGIN_DATA"),
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Command:
-    argv: list[Word]
-    environment: dict[str, Word]
-    cwd: Word | None
-
-    @property
-    def words(self) -> list[Word]:
-        return [*self.argv, *self.environment.values(), self.cwd or ()]
-
-    def resolved(self, values: Mapping[Variable, Word]) -> "Command":
-        return Command(
-            [words.resolved(word, values) for word in self.argv],
-            {key: words.resolved(word, values) for key, word in self.environment.items()},
-            self.cwd and words.resolved(self.cwd, values),
-        )
-
-    def direct(self) -> dict[str, Json]:
-        program, *arguments = map(words.template, self.argv)
-        environment = {key: words.template(word) for key, word in self.environment.items()}
-        return {"command": program, "args": arguments} | (
-            {"env": environment} if environment else {}
-        )
-
-    def script(self) -> str:
-        change = f"cd {words.for_shell(self.cwd)} || exit; " if self.cwd else ""
-        return change + words.script(self.argv, self.environment)
-
-    def through_shell(self) -> dict[str, Json]:
-        return {"command": "sh", "args": ["-c", self.script()]}
 
 
 def name(server: str, context: Context) -> str:
@@ -102,23 +65,8 @@ def refuse_options(fields: JsonObject, label: str) -> None:
 
 def command_of(server: Server, format: str, context: Context) -> Command:
     if format == Format.NATIVE:
-        return Command(native.argv(server.argv), native.environment(context), None)
-    only = _EXPANDED.get(format)
-    argv = [words.parse(word, only) for word in server.argv]
-    environment = {key: words.parse(value, only) for key, value in server.env.items()}
-    cwd = server.cwd
-    if format == Format.AGENT_PLUGINS:
-        environment |= {"PLUGIN_ROOT": (ROOT,), "PLUGIN_DATA": (DATA,)}
-        cwd = cwd or "."
-    if server.argv[0].startswith("./") and (format == Format.AGENT_PLUGINS or cwd in (".", "./")):
-        argv[0] = (ROOT, *words.parse(server.argv[0][1:], only))
-    return Command(argv, environment, None if cwd is None else _directory(cwd, only))
-
-
-def _directory(written: str, only: Collection[str] | None) -> Word:
-    if is_rooted(written) or written.startswith("${"):
-        return words.parse(written, only)
-    return (ROOT,) if contained(written) == "" else (ROOT, *words.parse(f"/{written}", only))
+        return Command(declared.native_argv(server.argv), native.environment(context), None)
+    return declared.command_of(server, format, declared.EXPANDED.get(format))
 
 
 def _for_claude(server: Server, format: str, context: Context) -> JsonObject:
@@ -147,14 +95,11 @@ def _local_for_claude(launch: Command) -> JsonObject:
 
 def _remote_for_claude(server: Server, format: str) -> JsonObject:
     headers = dict(server.headers)
-    if format in _EXPANDED and "${" in "".join([server.url or "", *headers.values()]):
+    if format in declared.EXPANDED and "${" in "".join([server.url or "", *headers.values()]):
         raise Inexpressible(f"{CLAUDE.label} would expand a `${{` that is meant as text")
-    for header, variable in as_object(server.fields.get("env_http_headers")).items():
-        headers[header] = f"${{{variable}:-}}"
-    if token := as_text(server.fields.get("bearer_token_env_var")):
-        headers["Authorization"] = f"Bearer ${{{token}}}"
-    transport = server.transport if server.transport in ("sse", "ws") else "http"
-    return {"type": transport, "url": server.url} | ({"headers": headers} if headers else {})
+    headers |= {name: words.template(w) for name, w in declared.secret_headers(server).items()}
+    entry: JsonObject = {"type": declared.transport_of(server), "url": server.url}
+    return {**entry, "headers": headers} if headers else entry
 
 
 def _local_for_codex(server: Server, format: str, context: Context) -> dict[str, Json]:
@@ -209,7 +154,7 @@ def _remote_for_codex(server: Server, format: str, context: Context) -> dict[str
         raise Inexpressible(f"{CODEX.label} has no `{server.transport}` transport")
     if "headersHelper" in server.fields:
         raise Inexpressible(f"{CODEX.label} runs no `headersHelper`")
-    only = () if format in _EXPANDED else None
+    only = () if format in declared.EXPANDED else None
     literal: dict[str, str] = {}
     inherited = dict(as_object(server.fields.get("env_http_headers")))
     token = server.fields.get("bearer_token_env_var")

@@ -58,7 +58,3 @@ class Context:
     plugin: str
     site: Site | None
     when: Mapping[str, str] = field(default_factory=dict)
-
-
-class Inexpressible(Exception):
-    """The host cannot be given a component. The message says why."""

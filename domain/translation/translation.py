@@ -15,9 +15,10 @@ from plugbay.domain.review.reviewable import Reviewable
 from plugbay.domain.translation import documents, hooks, layout, manifests, servers
 from plugbay.domain.translation.documents import SKILL_FILE, SKILL_SETTINGS, AgentProfile, Page
 from plugbay.domain.translation.hooks import Handler
+from plugbay.domain.translation.inexpressible import Inexpressible
 from plugbay.domain.translation.offers import Loss
 from plugbay.domain.translation.selection import Component, Part, Selection
-from plugbay.domain.translation.targets import CLAUDE, Context, Inexpressible, Site, Target
+from plugbay.domain.translation.targets import CLAUDE, Context, Site, Target
 
 _BIN_UNDER_ROOT = re.compile(r"""(PLUGIN_ROOT\}?["']*/)bin(?=/)""")
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
-from plugbay.domain.translation.targets import Inexpressible
+from plugbay.domain.translation.inexpressible import Inexpressible
 
 
 class Variable(NamedTuple):

@@ -5,7 +5,8 @@ import pytest
 from plugbay.domain.components import Server
 from plugbay.domain.diagnostics import Origin
 from plugbay.domain.translation import hooks, layout, powers, servers, words
-from plugbay.domain.translation.targets import CLAUDE, CODEX, Context, Inexpressible, Site
+from plugbay.domain.translation.inexpressible import Inexpressible
+from plugbay.domain.translation.targets import CLAUDE, CODEX, Context, Site
 from tests.support.values import argv_hook, document, package, shell_hook
 
 SITE = Site("/my root", "/host data", "/own data", "stamp")
