@@ -144,6 +144,8 @@ TOPICS = {
             for path in ("./y", "./y/z", "./y/z/SKILL.md")
         ),
         {CLAUDE: manifest(commands="./"), "skill.md": PLAIN, "c.md": PLAIN},
+        with_files(dict.fromkeys(("commands/c.md", "skills/source-command-c/SKILL.md"), PLAIN)),
+        with_files({"agents/d/SKILL.md": PLAIN}),
         with_files({f"commands/c{n}.md": PLAIN + "x" * n for n in range(3800, 3820)}),
         *(
             with_documents(PLAIN + body)

@@ -25,7 +25,7 @@ def take_in(components: Components, plugin: Plugin | None, ledger: Ledger) -> No
             _take("command", id, command, ledger)
     for source in components.agents:
         for agent in _unlinked("agent", source, ledger):
-            name = front_matter.name(agent) or agent.id
+            name = front_matter.name(agent) or _stem(agent)
             _take("agent", ":".join([*steps_below(agent, source)[:-1], name]), agent, ledger)
     for kind, document in _validated(package):
         front_matter.judge(kind, document, Severity.ERROR, ledger)
@@ -109,7 +109,7 @@ def _commands(source: Source[Document], ledger: Ledger) -> Iterator[tuple[str, D
         elif source.entry == file:
             is_named_in_manifest = source.origin.pointer[-1:] == ("source",)
             if file.name.endswith(".md"):
-                yield command.id if is_named_in_manifest else file.name[: -len(".md")], command
+                yield command.id if is_named_in_manifest else _stem(command), command
         elif source.entry.path in whole and (folders or not is_folder):
             reason = f"the `skill.md` in `{source.entry.path or '.'}` makes that folder one command"
             ledger.drop("command", command, reason, "Give `skill.md` another name.")
@@ -119,6 +119,10 @@ def _commands(source: Source[Document], ledger: Ledger) -> Iterator[tuple[str, D
             ledger.pass_over([command])
         else:
             yield ":".join(folders if is_folder else [*folders, command.id]), command
+
+
+def _stem(document: Document) -> str:
+    return document.file.name.removesuffix(".md")
 
 
 def _is_skill_file(command: Document) -> bool:

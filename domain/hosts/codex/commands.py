@@ -31,6 +31,8 @@ def take_in(sources: Iterable[Source[Document]], ledger: Ledger) -> None:
         if uses[id] > 1:
             reason = f"another would also become `{facts.COMMAND_PREFIX}{id}`"
             ledger.drop("command", command, reason, "Rename one of them.")
+        elif ledger.has("skill", facts.COMMAND_PREFIX + id):
+            ledger.pass_over([command])  # the author ships it as a skill already
         else:
             ledger.load("command", command, id)
 
