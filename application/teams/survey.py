@@ -1,5 +1,7 @@
 """Compare a project with its lock. It writes nothing and reaches no network."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from plugbay.application.ports.store import Trees
@@ -9,8 +11,9 @@ from plugbay.application.store.prepare import Preparer
 from plugbay.application.teams.leads import Lead, Leads
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.sources import Folder
+from plugbay.domain.store.changes import file_changes
 from plugbay.domain.store.installs import Install
-from plugbay.domain.store.trees import OPEN_RULES
+from plugbay.domain.store.trees import OPEN_RULES, Tree
 from plugbay.domain.teams.drift import Drift, lock_drift, machine_drift
 from plugbay.domain.teams.lock import Lock, Pin
 from plugbay.domain.teams.project import Project, is_local, no_project
@@ -59,9 +62,21 @@ class Surveyor:
         local = [pin for pin in local if is_local(pin.provenance.request)]
         locations = (*asked.values(), *(pin.provenance.origin for pin in local))
         self.checkouts.survey(each.path for each in locations if isinstance(each, Folder))
-        changed = [pin.name for pin in local if not self._still_gives(pin)]
+        changed = {pin.name: self._edits(pin) for pin in local if not self._still_gives(pin)}
         installs = {each.id: each for each in self.inventory.installs(self.inventory.project)}
         return Survey(project, lock, installs, lock_drift(project, lock, changed))
+
+    def _edits(self, pin: Pin) -> list[str]:
+        """The lock has one digest, so only a copy in the store can say which files differ."""
+        origin, locked = pin.provenance.origin, self.inventory.records.copy(pin.name, pin.tree)
+        with suppress(PlugbayError):
+            if locked and isinstance(origin, Folder) and origin == pin.provenance.request:
+                return [each.path for each in file_changes(locked.tree, self._tree(origin, {}))]
+        return []
+
+    def _tree(self, origin: Folder, added: Mapping[str, bytes]) -> Tree:
+        folder, view = self.checkouts.absolute(origin.path), self.checkouts.view(origin.path)
+        return self.trees.digest(folder, OPEN_RULES, added, view)
 
     def _still_gives(self, pin: Pin) -> bool:
         held = pin.provenance
@@ -74,9 +89,9 @@ class Surveyor:
             return False
 
     def _holds(self, origin: Folder, lead: Lead, tree: str) -> bool:
-        folder, view = self.checkouts.absolute(origin.path), self.checkouts.view(origin.path)
+        folder = self.checkouts.absolute(origin.path)
         adds_nothing = not (lead.stand_in and lead.stand_in.declares_components)
-        if adds_nothing and self.trees.digest(folder, OPEN_RULES, {}, view).digest == tree:
+        if adds_nothing and self._tree(origin, {}).digest == tree:
             return True  # and no manifest was parsed
         added = lead.stand_in.files_for(self.preparer.read(folder)) if lead.stand_in else {}
-        return self.trees.digest(folder, OPEN_RULES, added, view).digest == tree
+        return self._tree(origin, added).digest == tree

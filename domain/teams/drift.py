@@ -37,12 +37,11 @@ class Drift(NamedTuple):
         return self.reason in (Reason.UNSYNCED, Reason.LEFT_OVER)
 
 
-def lock_drift(project: Project, lock: Lock, changed_files: Iterable[str] = ()) -> list[Drift]:
-    """At most one per plugin, the gravest. `changed_files` names local plugins that were edited."""
-    found = {
-        name: Drift(name, Reason.FILES, "has files that differ from the locked ones")
-        for name in changed_files
-    }
+def lock_drift(
+    project: Project, lock: Lock, edited: Mapping[str, Sequence[str]] = {}
+) -> list[Drift]:
+    """At most one per plugin, the gravest. `edited` has each changed folder's files, if known."""
+    found = {name: _files_drift(name, paths) for name, paths in edited.items()}
     for name, request in project.plugins.items():
         drift = _entry_drift(name, request, project.hosts, lock.get(name))
         if drift and not (name in found and drift.reason is Reason.HOSTS):
@@ -50,6 +49,11 @@ def lock_drift(project: Project, lock: Lock, changed_files: Iterable[str] = ()) 
     for name in lock.keys() - project.plugins.keys():
         found[name] = Drift(name, Reason.DROPPED, "is in the lock but not in plugbay.toml")
     return sorted(found.values())
+
+
+def _files_drift(name: str, paths: Sequence[str]) -> Drift:
+    named = f" ({listed(paths, most=3)})" if paths else ""
+    return Drift(name, Reason.FILES, f"has files that differ from the locked ones{named}")
 
 
 def _entry_drift(

@@ -140,7 +140,7 @@ def test_an_edited_folder_is_noticed_and_never_installed_unlocked(plugbay, proje
     plugbay.ok("sync", "--approve")
     edit(project.root / SCRIPT, "exit 0", "exit 2")
     assert plugbay("sync", "--frozen").code == 1
-    assert "`guard` has files that differ" in plugbay.ok("sync").err
+    assert "differ from the locked ones (hooks/run.sh)" in plugbay.ok("sync").err
     assert script_of(plugbay, "guard") == original
 
     plugbay.ok("lock")

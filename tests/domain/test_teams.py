@@ -34,7 +34,7 @@ DRIFTS = {
 
 @pytest.mark.parametrize(("project", "lock", "edited", "reason"), DRIFTS.values(), ids=list(DRIFTS))
 def test_lock_drift(project, lock, edited, reason):
-    drifts = lock_drift(project, lock, edited)
+    drifts = lock_drift(project, lock, dict.fromkeys(edited, ()))
     assert [drift.reason for drift in drifts] == ([reason] if reason else [])
     assert obstacles(drifts, frozen=True) == drifts
     assert bool(obstacles(drifts, frozen=False)) == (reason is Reason.SOURCE)
