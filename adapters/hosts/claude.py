@@ -115,7 +115,11 @@ class Claude(ClaudeView):
             settings = dict(json_at(path))
             for key, ours in entries.items():
                 wanted = {**member(settings, key), **ours}
-                settings[key] = {name: each for name, each in wanted.items() if each is not None}
+                settings[key] = {
+                    name: each
+                    for name, each in wanted.items()
+                    if each is not None and not place.is_other_project(name.split("@")[-1])
+                }
             kept = {key: value for key, value in settings.items() if value or key not in additions}
             text = text_of(path) or ""
             save(path, rewritten(text if "{" in text else "{}\n", kept))

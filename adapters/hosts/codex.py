@@ -181,6 +181,12 @@ class _Session:
     def _switches(
         self, seen: Mapping[str, Seen], failures: Mapping[str, PlugbayError]
     ) -> Iterator[tuple[str, bool | None]]:
+        # A file under git may also hold a teammate's switches, whose marketplaces are not here.
+        known = member(toml_at(self.view.user_settings(self.place)), "marketplaces")
+        others = tuple(f"@{name}" for name in known if self.place.is_other_project(name))
+        for id in switches_at(self.view.settings(self.place)):
+            if id.endswith(others):
+                yield id, None
         for plugin in seen:
             yield self.place.id_of(plugin), plugin not in self.changes.keep_off
         for plugin, shadow in self.changes.shadow.items():

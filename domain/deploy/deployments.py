@@ -1,6 +1,7 @@
 """What Plugbay gave a host, and whether that is still what the user wants."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -36,6 +37,11 @@ class Place:
 
     def id_of(self, plugin: str) -> str:
         return f"{plugin}@{self.marketplace}"
+
+    def is_other_project(self, marketplace: str) -> bool:
+        """A project that was moved or copied brings its settings along, under its old name."""
+        is_ours = re.fullmatch(f"{USER_MARKETPLACE}-[0-9a-f]{{10}}", marketplace) is not None
+        return self.scope.is_project and is_ours and marketplace != self.marketplace
 
     def data_of(self, plugin: str) -> str:
         return f"{self.home}/plugins/data/{plugin}-{self.marketplace}"

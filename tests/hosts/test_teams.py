@@ -173,3 +173,18 @@ def test_a_project_leaves_the_main_checkout_alone(plugbay, claude, codex, upstre
     plugbay.ok("add", f"{upstream.url}#v3", "--approve", "--grant-trust", cwd=root)
     assert (main.root / ".claude/settings.local.json").read_text() == settings
     plugbay.ok("doctor", cwd=root)
+
+
+def test_a_copied_project_does_not_go_on_running_the_originals_plugins(
+    plugbay, claude, codex, upstream, tmp_path
+):
+    original = Repo(plugbay.cwd).root
+    plugbay.ok("trust")
+    plugbay.ok("add", f"{upstream.url}#v1", "--approve", "--grant-trust")
+    copy = shutil.copytree(original, tmp_path / "copy")
+    plugbay.ok("trust", cwd=copy)
+    plugbay.ok("add", f"{upstream.url}#v2", "--approve", "--grant-trust", cwd=copy)
+    for host in (claude, codex):
+        assert (heard(host, cwd=copy), heard(host)) == (["2.0.0"], ["1.0.0"])
+    plugbay.ok("remove", "notes", cwd=copy)
+    assert heard(claude, cwd=copy) == heard(codex, cwd=copy) == []
