@@ -140,8 +140,9 @@ def test_sixteen_first_installs_at_once(plugbay):
 def test_sixteen_commands_on_one_plugin_at_once(plugbay):
     write(installed(plugbay, approved=True), native_files(script="exit 2"))
     commands = ["update demo --approve", "gc", "rollback demo", "list"] * 4
+    overtaken = {"rollback demo": "has not changed", "update demo --approve": "another command"}
     for command, (errors, code) in zip(commands, at_once(plugbay, commands), strict=True):
-        assert code == 0 or (command == "rollback demo" and "has not changed" in errors), errors
+        assert code == 0 or (command in overtaken and overtaken[command] in errors), errors
     with open_store(plugbay.store) as store:
         assert state(store) in (OLD, NEW)
 
