@@ -1,6 +1,7 @@
 """Fills a folder of the author's choice, whole or not at all."""
 
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,7 +25,11 @@ def new_folder(folder: str) -> Iterator[str]:
     with TemporaryDirectory(dir=target.parent, prefix=".plugbay-") as scratch:
         written = Path(scratch, target.name)
         yield str(written)
-        written.replace(target)
+        if target.exists():  # a shell may be standing in it, so the folder itself stays
+            for entry in written.iterdir():
+                shutil.move(entry, target)
+        else:
+            written.rename(target)
 
 
 def write_texts(folder: str, texts: Mapping[str, str]) -> None:

@@ -13,7 +13,7 @@ class Scaffolder:
     write: Callable[[str, Mapping[str, str]], None]  # into a folder that is new or empty
 
     def __call__(self, folder: str, formats: Collection[Format]) -> list[str]:
-        """The plugin takes its name from the folder. Returns the files that were written."""
-        files = scaffold(posixpath.basename(folder.rstrip("/")), formats)
+        """The plugin is named after the folder, an absolute path. Returns the files written."""
+        files = scaffold(posixpath.basename(folder), formats)
         self.write(folder, files)
         return sorted(files)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from plugbay.domain.codes import Code
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import standard
+from plugbay.domain.ids import is_anthropics
 from plugbay.domain.json_value import JsonObject
 from plugbay.domain.package import MANIFESTS, Format
 
@@ -51,6 +52,9 @@ def scaffold(name: str, formats: Collection[Format]) -> dict[str, str]:
             f"`{name}` is not a name that every agent accepts",
             hint="Use at most 64 of a-z and 0-9, with single hyphens between them.",
         )
+    if Format.CLAUDE in formats and is_anthropics(name):
+        message = f"Claude Code reserves the name `{name}` for Anthropic's own plugins"
+        raise PlugbayError(Code.INVALID_PLUGIN_ID, message, hint="Name it for what it does.")
     about: JsonObject = {"name": name, "version": "0.1.0", "description": "Explains code changes."}
     published: JsonObject = {**about, "author": {"name": f"The {name} authors"}}
     # The standard has no commands, and its manifest hides them from Codex. A skill serves instead.

@@ -1,14 +1,18 @@
 """A package in another format, for its author to publish. The result holds no absolute path."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
+from plugbay.domain.components import Server
 from plugbay.domain.conversion import to_native, to_standard
 from plugbay.domain.conversion.draft import Conversion, Draft, without_manifests
 from plugbay.domain.deploy.deployments import Outcome
 from plugbay.domain.hosts import host_named
 from plugbay.domain.package import MANIFESTS, Format, Package, Plugin
 from plugbay.domain.review.reviewable import ReviewKind
-from plugbay.domain.translation.selection import select
+from plugbay.domain.translation import powers
+from plugbay.domain.translation.selection import Part, Selection, select
 from plugbay.domain.translation.targets import CLAUDE, CODEX, TARGETS
 from plugbay.domain.translation.translation import Contents, translate
 
@@ -29,17 +33,31 @@ def convert(package: Package, contents: Contents, format: Format) -> Conversion:
             for command in selection.loads.commands:
                 translation.kept.pop(command.file.path, None)
         widened = (
-            each.allows for each in selection.reviewables if each.kind is ReviewKind.WIDENING
+            each.allows
+            for part in _carried(selection, translation.outcomes)
+            for each in part.needs
+            if each.kind is ReviewKind.WIDENING
         )
-        return Conversion(translation, tuple(translation.outcomes), tuple(widened))
+        return Conversion(translation, tuple(translation.outcomes), tuple(dict.fromkeys(widened)))
     own = package.plugin(format)
     if own and not own.stray:
         draft = _as_written(package, own, contents, READERS[format])
     else:
         # Claude Code can express the most, so what it would be given is the starting point.
         writer = to_native if format is Format.NATIVE else to_standard
-        draft = writer.draft(select(package, CLAUDE), contents)
+        selection = select(package, CLAUDE)
+        draft = writer.draft(selection, contents)
+        draft.widened += (
+            f"offer every tool of the server `{part.item.id}`"
+            for part in _carried(selection, draft.outcomes)
+            if isinstance(part.item, Server) and powers.widening(part.kind, part.item, CLAUDE)
+        )
     return Conversion(draft, tuple(draft.outcomes), tuple(draft.widened))
+
+
+def _carried(selection: Selection, outcomes: Iterable[Outcome]) -> list[Part[Any]]:
+    named = {(each.kind, each.id) for each in outcomes if each.name}
+    return [part for part in selection.parts if (part.kind, part.item.id) in named]
 
 
 def _as_written(package: Package, own: Plugin, contents: Contents, reader: str) -> Draft:

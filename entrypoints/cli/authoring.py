@@ -1,5 +1,6 @@
 """`plugbay init` and `plugbay convert`."""
 
+import os
 import shlex
 
 import click
@@ -25,7 +26,7 @@ FORMAT = click.Choice([format.value for format in Format])
 )
 def init(name: str, formats: tuple[str, ...], as_json: bool) -> None:
     """Make the folder NAME, with a skill, a command, a hook and its fixture."""
-    files = authoring.scaffolder()(name, [Format(each) for each in formats])
+    files = authoring.scaffolder()(os.path.abspath(name), [Format(each) for each in formats])
     if as_json:
         output.document({"path": name, "formats": formats, "files": files})
         return
@@ -35,7 +36,7 @@ def init(name: str, formats: tuple[str, ...], as_json: bool) -> None:
 
 
 @command("convert", example="plugbay convert ./my-plugin --to codex --out dist/codex")
-@click.argument("path", type=click.Path(readable=False))
+@click.argument("path", type=click.Path(exists=True, file_okay=False))
 @click.option("--to", "format", type=FORMAT, required=True, help="The format to write.")
 @click.option("--out", required=True, type=click.Path(), help="A new or empty folder.")
 def convert(path: str, format: str, out: str, as_json: bool) -> None:

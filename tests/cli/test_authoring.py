@@ -166,8 +166,33 @@ def test_init_imports_no_format_and_no_store(plugbay):
     assert not [name for name in ("pydantic", "yaml", "dependency_injector") if name in imported]
 
 
-def test_init_refuses_a_name_that_some_agent_would(plugbay):
-    assert plugbay("init", "My_Plugin", "--json").json["error"]["code"] == "invalid-plugin-id"
+@pytest.mark.parametrize("name", ["My_Plugin", "claude-notes"])
+def test_init_refuses_a_name_that_some_agent_would(plugbay, name):
+    refused = plugbay("init", name, "--format=claude", "--json")
+    assert refused.json["error"]["code"] == "invalid-plugin-id"
+
+
+def test_init_fills_the_empty_folder_that_a_shell_stands_in(plugbay):
+    folder = plugbay.cwd / "fresh"
+    folder.mkdir()
+    inode = folder.stat().st_ino
+    plugbay.ok("init", ".", cwd=folder)
+    assert folder.stat().st_ino == inode
+    assert json.loads((folder / NATIVE).read_text())["name"] == "fresh"
+
+
+@pytest.mark.parametrize(
+    ("to", "count"), [("claude", 1), ("native", 1), ("agent-plugins", 1), ("codex", 0)]
+)
+def test_widenings_are_listed_for_what_is_carried(plugbay, to, count):
+    files = {
+        CODEX: ABOUT,
+        ".mcp.json": {"mcpServers": {"api": {"command": "serve", "disabled_tools": ["drop"]}}},
+        "agents/critic.md": skill("critic", "tools: Read\n"),
+    }
+    write(plugbay.cwd / "source", files)
+    rows = plugbay.ok("convert", "source", "--to", to, "--out", "out").rows
+    assert ["`api`" in row[1] for row in rows if row[0] == "widened"] == [True] * count
 
 
 @pytest.mark.parametrize("format", ["native", "claude", "codex"])

@@ -26,6 +26,7 @@ from plugbay.domain.hosts.expect import (
     text_like,
 )
 from plugbay.domain.hosts.ledger import Ledger
+from plugbay.domain.ids import is_anthropics
 from plugbay.domain.json_value import as_object
 from plugbay.domain.package import Plugin
 from plugbay.domain.suggest import did_you_mean
@@ -107,11 +108,6 @@ _CREDITS: Mapping[str, Shape] = {
 FIELDS = (*_ESSENTIAL, *_CREDITS, "metadata", "binaries", "icon")
 _PATH_FAMILIES = ("lspServers", "outputStyles", "workflows", "themes", "monitors", "types")
 
-_BRAND = "(?:claude|anthropics?)"
-_RESERVED = re.compile(
-    rf"(?:{_BRAND}|cc-?plugin)-.*|claude-?(?:code|mods)|{_BRAND}"
-    rf"|(?:.*-)?(?:official-?{_BRAND}|{_BRAND}-?official)(?:-.*)?"
-)
 _FIX = "Correct the value, or remove an optional field."
 _KEBAB_CASE = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 
@@ -140,7 +136,7 @@ def judge(plugin: Plugin, ledger: Ledger) -> None:
 
 
 def _name(name: str, origin: Origin, ledger: Ledger) -> None:
-    if _RESERVED.fullmatch(re.sub(r"[\W_]+", "-", name.lower()).strip("-")):
+    if is_anthropics(name):
         message = f"the name `{name}` is reserved for Anthropic's own plugins"
         ledger.error(Code.INVALID_PLUGIN_ID, message, origin, "Name it for what it does.")
     elif not _KEBAB_CASE.fullmatch(name):
