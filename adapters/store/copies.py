@@ -22,7 +22,6 @@ class CopyFolders:
     def __init__(self, layout: Layout, scratch: Scratch) -> None:
         self._layout = layout
         self._scratch = scratch
-        self._is_flushed = True
 
     def edits(self, copy: Copy) -> tuple[Edit, ...]:
         found = ((file.path, _difference(copy.root, file)) for file in copy.tree.files)
@@ -46,12 +45,6 @@ class CopyFolders:
         with writing(root):
             Path(root).parent.mkdir(parents=True, exist_ok=True)
             os.rename(staged.root, root)
-        self._is_flushed = False
-
-    def flush(self) -> None:
-        if not self._is_flushed:
-            self._layout.flush()
-            self._is_flushed = True
 
     def set_aside(self, plugin: str, copy: Copy) -> str:
         target = self._layout.edited / f"{plugin}-{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"

@@ -2,14 +2,12 @@
 
 import hashlib
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from plugbay.adapters.streams import opened
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.store.scopes import Scope
 
@@ -57,17 +55,6 @@ class Layout:
     def create(self) -> None:
         # Plugin data may hold tokens, and whoever can write here can approve code.
         self.plugins.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-    def flush(self) -> None:
-        """Put all that was written on the disk. A call per file would cost a disk commit each."""
-        if sys.platform != "linux":
-            os.sync()
-            return
-        import ctypes
-
-        with writing(self.plugins), opened(f"{self.plugins}/.") as (descriptor, _):
-            if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
-                raise OSError(os.strerror(ctypes.get_errno()))
 
 
 def write_failed(path: object, reason: object) -> PlugbayError:

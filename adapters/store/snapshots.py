@@ -69,7 +69,6 @@ class SnapshotFolders:
                 if before is None or old.name != before.generation:
                     self._scratch.discard(old)
             self._staged.pop(marketplace.generation).rename(folder / marketplace.generation)
-        self._db.layout.flush()
         row = (marketplace.name, encode(marketplace))
         self._db.write("INSERT OR REPLACE INTO marketplaces VALUES (?, ?)", *row)
 

@@ -100,9 +100,6 @@ class Copies(Protocol):
 
     def place(self, staged: Copy, root: str) -> None: ...
 
-    def flush(self) -> None:
-        """Make what was placed outlast a power cut, before a record of it does."""
-
     def set_aside(self, plugin: str, copy: Copy) -> str:
         """Move an edited copy to where nothing deletes it, and say where."""
 

@@ -77,9 +77,7 @@ class Installer:
         """The same in one commit, for a caller that has more to change before it reconciles."""
         writes = any(isinstance(order, Order) for order in orders)
         with self.records.transaction() if writes else nullcontext():
-            results = [self._attempt(each) if isinstance(each, Order) else each for each in orders]
-            self.copies.flush()
-        return results
+            return [self._attempt(each) if isinstance(each, Order) else each for each in orders]
 
     def _attempt(self, order: Order) -> Installed | PlugbayError:
         try:

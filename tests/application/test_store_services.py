@@ -10,7 +10,7 @@ from tests.support.memory import order, reviews
 
 def test_files_come_first_then_one_commit_and_then_the_hosts(store):
     store.installer.install([order("a"), order("b")])
-    assert store.log == ["place a/old", "place b/old", "flush", "commit", "reconcile a b"]
+    assert store.log == ["place a/old", "place b/old", "commit", "reconcile a b"]
 
 
 def test_an_order_that_fails_leaves_no_record_and_is_not_deployed(store):
@@ -19,7 +19,7 @@ def test_an_order_that_fails_leaves_no_record_and_is_not_deployed(store):
     failed, _ = store.installer.install([failing, order("b")])
     assert failed.code == "plugin-store-write-failed"
     assert store.records.copy("a", failing.candidate.revision.tree) is None
-    assert store.log == ["place b/old", "flush", "commit", "reconcile b"]
+    assert store.log == ["place b/old", "commit", "reconcile b"]
 
 
 def test_an_update_does_not_replace_a_version_that_it_was_not_compared_with(store):

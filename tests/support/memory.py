@@ -102,9 +102,6 @@ class Copies:
         self._roots.add(root)
         self._log.append(f"place {root}")
 
-    def flush(self):
-        self._log.append("flush")
-
     def discard(self, root):
         self._roots.remove(root)
         self._log.append(f"discard {root}")
