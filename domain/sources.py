@@ -106,6 +106,11 @@ def repository(url: str, ref: str | None = None, subdir: str = "") -> Repository
     """`url` is a git address, an absolute path or `owner/repo`."""
     if is_shorthand(url):
         url = f"https://github.com/{url.removesuffix('.git')}.git"
+    if url.lower().startswith("http") and "?" in url:
+        raise InvalidSource(  # the query is not shown, as it may hold a token
+            f"`{without_credentials(url).partition('?')[0]}` is followed by a query",
+            "Leave out all from the `?`. For a token, use a git credential helper.",
+        )
     if not (_URL.match(url) or url.startswith("/")) or not url.isprintable():
         raise InvalidSource(
             f"`{url}` is neither an existing path nor a git address",

@@ -97,6 +97,12 @@ def test_nor_a_password_that_breaks_its_url(password):
     assert refusal.value.message.startswith("the credentials for `https://example.com/a#v1` hold")
 
 
+def test_nor_a_token_in_a_query():
+    with pytest.raises(InvalidSource) as refusal:
+        install_target(f"{URL}?token=secret#v1", ON_DISK)
+    assert refusal.value.message == f"`{URL}` is followed by a query"
+
+
 def test_another_ref_is_the_same_source_and_another_folder_is_not():
     assert same_source(Repository(URL, "v1"), Repository(URL, "v2"))
     assert not same_source(Repository(URL, subdir="a"), Repository(URL, subdir="b"))
