@@ -1,8 +1,8 @@
 """`plugbay.Store`: install and review plugins, and load them for an agent."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Self
 from uuid import uuid4
@@ -12,8 +12,7 @@ from plugbay.application.deploy.steps import Options
 from plugbay.application.runtime.active import Active, ActivePlugins
 from plugbay.application.runtime.session import Session
 from plugbay.application.store.install import Installed
-from plugbay.container.ledger import AnyPath
-from plugbay.container.store import StoreServices, open_store
+from plugbay.container.ledger import AnyPath, Ledger, open_ledger, project_at
 from plugbay.domain.deploy.results import Result
 from plugbay.domain.errors import PlugbayError
 from plugbay.domain.hosts import DEFAULT_HOST, DEPLOY_HOSTS
@@ -25,6 +24,7 @@ from plugbay.domain.store.scopes import USER, Scope
 
 if TYPE_CHECKING:
     from plugbay.application.deploy.deployer import Deployer
+    from plugbay.container.store import StoreServices
 
 ScopeName = Literal["user", "project"]
 Agent = Literal["claude", "codex"]
@@ -86,24 +86,24 @@ class Store:
         targets = [os.fspath(source)]
         hosts = several(host) or [DEFAULT_HOST]
         with self._open() as store:
-            at = _scope(store, scope)
+            at = self._scope(scope)
             orders = store.install_sources().orders(targets, hosts, at, subdir, force)
             return _only(store.installer().install(orders))
 
     def list(self, *, scope: ScopeName | None = None) -> tuple[InstalledPlugin, ...]:
-        with self._open() as store:
-            return tuple(map(InstalledPlugin.of, store.inventory().standings(_scope(store, scope))))
+        with self._ledger() as store:
+            return tuple(map(InstalledPlugin.of, store.inventory.standings(self._scope(scope))))
 
     def inspect(self, plugin: str, *, scope: ScopeName | None = None) -> InstalledPlugin:
-        with self._open() as store:
-            inventory = store.inventory()
-            install = inventory.find(plugin, _scope(store, scope))
+        with self._ledger() as store:
+            inventory = store.inventory
+            install = inventory.find(plugin, self._scope(scope))
             return InstalledPlugin.of(inventory.standing(install))
 
     def reviews(self, plugin: str, *, scope: ScopeName | None = None) -> tuple[Review, ...]:
         """What needs approval, each with its status and with what approving it would allow."""
         with self._open() as store:
-            install = store.inventory().find(plugin, _scope(store, scope))
+            install = store.inventory().find(plugin, self._scope(scope))
             return store.verifier().verify(install).reviews
 
     def approve(
@@ -125,7 +125,7 @@ class Store:
     def diff(self, plugin: str, *, scope: ScopeName | None = None) -> str:
         """What `update` would change, as a unified diff. Empty when the plugin is up to date."""
         with self._open() as store:
-            plan = store.planner().plan(store.inventory().find(plugin, _scope(store, scope)))
+            plan = store.planner().plan(store.inventory().find(plugin, self._scope(scope)))
             lines = store.differ()(plan.standing.copy, plan.candidate.copy)
             return "".join(f"{line}\n" for line in lines)
 
@@ -139,29 +139,29 @@ class Store:
     ) -> InstalledPlugin:
         """Fetch afresh from the source. If any byte changed, approvals lapse unless renewed."""
         with self._open() as store:
-            plan = store.planner().plan(store.inventory().find(plugin, _scope(store, scope)))
+            plan = store.planner().plan(store.inventory().find(plugin, self._scope(scope)))
             return _only(store.updater().apply([plan.order(approve, force)]))
 
     def rollback(self, plugin: str, *, scope: ScopeName | None = None) -> InstalledPlugin:
-        with self._open() as store:
-            done = store.lifecycle().rollback(plugin, _scope(store, scope))
+        with self._ledger() as store:
+            done = store.lifecycle.rollback(plugin, self._scope(scope))
             return InstalledPlugin.of(done.standing)
 
     def remove(
         self, plugin: str, *, scope: ScopeName | None = None, delete_data: bool = False
     ) -> None:
-        with self._open() as store:
-            store.lifecycle().remove(plugin, _scope(store, scope), delete_data)
+        with self._ledger() as store:
+            store.lifecycle.remove(plugin, self._scope(scope), delete_data)
 
     def gc(self) -> int:
         """Delete the copies that nothing needs, and return the bytes freed."""
-        with self._open() as store:
-            return sum(garbage.size for garbage in store.collector().collect())
+        with self._ledger() as store:
+            return sum(garbage.size for garbage in store.collector.collect())
 
     def trust(self, *, revoke: bool = False) -> None:
         """Trust the project around `cwd`, which its own installs need."""
-        with self._open() as store:
-            store.workspaces().set_trusted(store.project(), not revoke)
+        with self._ledger() as store:
+            store.workspaces.set_trusted(store.project, not revoke)
 
     def deploy(
         self,
@@ -174,14 +174,14 @@ class Store:
         """Give plugins to an agent, by default all enabled. Each result has its own `error`."""
         options = Options(grant_trust=grant_trust, force=force)
         with self._open() as store:
-            deployer, place = _deployer(store), _scope(store, scope) or USER
+            deployer, place = _deployer(store), self._scope(scope) or USER
             return deployer.deploy(_agent(host), place, plugins, options)
 
     def undeploy(
         self, host: Agent, *plugins: str, scope: ScopeName = "user", force: bool = False
     ) -> Sequence[Result]:
         with self._open() as store:
-            deployer, place = _deployer(store), _scope(store, scope) or USER
+            deployer, place = _deployer(store), self._scope(scope) or USER
             return deployer.undeploy(_agent(host), place, plugins, Options(force=force))
 
     def add_marketplace(self, name: str, source: AnyPath) -> None:
@@ -228,30 +228,35 @@ class Store:
         around = Surroundings(self._cwd, environ, session_id or str(uuid4()))
         return Session(active, hook_runner(), around, reserved_names, enable)
 
-    def _open(self) -> AbstractContextManager[StoreServices]:
-        return open_store(self._home, self._cwd)
+    def _ledger(self) -> AbstractContextManager[Ledger]:
+        return open_ledger(self._home, self._cwd)
+
+    @contextmanager
+    def _open(self) -> Iterator["StoreServices"]:
+        with self._ledger() as ledger:
+            yield ledger.services
+
+    def _scope(self, name: ScopeName | None) -> Scope | None:
+        if name not in (None, "user", "project"):
+            hint = "Use user or project."
+            raise PlugbayError("unknown-scope", f"unknown scope `{name}`", hint=hint)
+        return None if name is None else USER if name == "user" else project_at(self._cwd)
 
     def _decide(self, selector: str, verdict: Verdict, scope: ScopeName | None) -> tuple[str, ...]:
         with self._open() as store:
-            selection = store.reviewer()(selector, verdict, _scope(store, scope))
+            selection = store.reviewer()(selector, verdict, self._scope(scope))
         return tuple(review.stable_id for review in selection.reviews)
 
     def _switch(self, plugin: str, enabled: bool, scope: ScopeName | None) -> InstalledPlugin:
-        with self._open() as store:
-            standing = store.lifecycle().set_enabled(plugin, enabled, _scope(store, scope))
+        with self._ledger() as store:
+            standing = store.lifecycle.set_enabled(plugin, enabled, self._scope(scope))
         return InstalledPlugin.of(standing)
 
 
-def _deployer(store: StoreServices) -> "Deployer":
+def _deployer(store: "StoreServices") -> "Deployer":
     from plugbay.container.deploy import deploy_services
 
     return deploy_services(store).deployer()
-
-
-def _scope(store: StoreServices, name: ScopeName | None) -> Scope | None:
-    if name not in (None, "user", "project"):
-        raise PlugbayError("unknown-scope", f"unknown scope `{name}`", hint="Use user or project.")
-    return None if name is None else USER if name == "user" else store.project()
 
 
 def _agent(host: str) -> str:
