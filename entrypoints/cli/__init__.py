@@ -13,6 +13,8 @@ def main() -> NoReturn:
     if sys.getfilesystemencoding() != "utf-8":
         # Manifests, git and digests name files in UTF-8, whatever the locale says.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if sys.stdout is None:  # started with `>&-`
+        sys.exit("plugbay: standard output is closed; send it to /dev/null instead")
     # Start-up is most of a short command. Imports make many objects and no garbage, so collect
     # seldom, and leave without tearing the interpreter down.
     gc.set_threshold(200_000)

@@ -65,6 +65,11 @@ def test_output_that_cannot_be_written_is_a_failure(plugbay):
     assert (code, "No space left" in said) == (1, True)
 
 
+def test_a_closed_standard_output_is_named(plugbay):
+    result = plugbay("--version", preexec_fn=lambda: os.close(1))
+    assert (result.code, "standard output is closed" in result.err) == (1, True)
+
+
 def test_ctrl_c_during_start_up_is_quiet(plugbay, tmp_path):
     write(tmp_path / "slow", {"click.py": "import signal; signal.raise_signal(signal.SIGINT)"})
     result = plugbay("--version", env={"PYTHONPATH": str(tmp_path / "slow")})

@@ -102,7 +102,8 @@ def outdated(scope: Scope | None, as_json: bool) -> int:
                 stale.append(plan)
             else:
                 current.append(install.id)
-        if any(install.current.pinned for install in store.inventory().installs(scope)):
+        installs = store.inventory().installs(scope)
+        if any(install.current.pinned for install in installs):
             output.note("note: pinned plugins were not checked; see `plugbay lock --upgrade`")
     if as_json:
         failed = [{"id": install.id, **render.failure_json(error)} for install, error in unchecked]
@@ -111,7 +112,7 @@ def outdated(scope: Scope | None, as_json: bool) -> int:
     else:
         for each in stale:
             output.row(*render.plan_row(each))
-        if not stale and not unchecked:
+        if not (stale or unchecked) and (current or not installs):
             output.row("all plugins are up to date" if current else "no plugins")
     for install, error in unchecked:
         if not as_json:
