@@ -163,8 +163,8 @@ def _restored(path: str) -> Iterator[None]:
     finally:
         if before is not None:
             save(path, before)
-        else:
-            Path(path).resolve().unlink(missing_ok=True)
+        elif os.path.exists(path):
+            Path(path).resolve().unlink()
         if not had_folder:
             with suppress(OSError):
                 Path(path).parent.rmdir()

@@ -55,8 +55,11 @@ def save(path: str, text: str) -> None:
     real = Path(os.path.realpath(path))
     if text_of(path) == text:
         return
-    real.parent.mkdir(parents=True, exist_ok=True)
-    replace_file(real, text.encode())
+    try:
+        real.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(real, text.encode())
+    except OSError as error:  # one place's failure must not stop a withdrawal from the next
+        raise SettingsUnreadable(path, error) from error
 
 
 def _parsed(path: str, parse: Callable[[str], Json]) -> JsonObject:

@@ -290,3 +290,17 @@ def test_settings_that_claude_ignores_fail_the_deployment(plugbay, claude, tmp_p
     assert failed.json["plugins"][0]["error"]["code"] == "deploy-settings-ignored"
     plugbay.ok("undeploy", "claude")
     assert (claude.home / "settings.json").read_text() == text
+
+
+def test_settings_that_cannot_be_written_hold_up_no_other_withdrawal(plugbay, claude, codex):
+    source = write(plugbay.home / "notes", notes_files())
+    plugbay.ok("plugins", "install", source, "--host", "claude")
+    plugbay.ok("plugins", "approve", "notes")
+    plugbay.ok("trust")
+    for host in (claude, codex):
+        plugbay.ok("deploy", host.name, "notes", "--scope", "project", "--grant-trust")
+    shutil.rmtree(plugbay.cwd / ".claude")
+    (plugbay.cwd / ".claude").touch()
+    failed = plugbay("plugins", "reject", "notes")
+    assert (failed.code, fired(codex)) == (1, [])
+    assert "claude may still run" in failed.err
