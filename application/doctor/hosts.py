@@ -16,6 +16,7 @@ from plugbay.domain.deploy.settings import SettingsFile, SettingsUnreadable
 from plugbay.domain.doctor.commands import handlers, interpreter_of, program_of
 from plugbay.domain.doctor.hooks import DeployedHook, Missing, hooks_in, suspect_copies
 from plugbay.domain.doctor.scenes import Scene, deployed
+from plugbay.domain.doctor.settings import repairs
 from plugbay.domain.hosts import host_named
 from plugbay.domain.store.scopes import USER
 
@@ -119,15 +120,17 @@ class HostProbes:
             not (s.listed and s.shadow_is_right) and s.needs_settings for s in surveys
         )
         may_be_tracked = place.scope.is_project and exists and lost_entries
+        files = self.files.in_force(place, with_project=bool(state.project_trusted))
         return Scene(
             place,
             state,
             settings,
             self.deployed_files.marketplace(place),
-            self.files.in_force(place, with_project=bool(state.project_trusted)),
+            files,
             surveys,
             exists=exists,
             workspace_trusted=self.inventory.is_trusted(place.scope),
             settings_tracked=may_be_tracked and bool(self.projects.tracked(place, [settings])),
             host_removed=not (self.system.exists(place.home) or self.system.find(self.name)),
+            repairs=repairs(self.name, files, settings),
         )

@@ -18,6 +18,7 @@ class Command:
     options: tuple[str, ...] = ()
     scope: Scope = USER  # a project's commands must run in that project
     concludes: bool = False  # it needs whatever the other commands put right
+    after: tuple["Command", ...] = ()  # it would fail without these
 
     def text(self, here: Scope) -> str:
         arguments = shlex.join((*self.words, *self.subjects, *self.options))
@@ -32,7 +33,8 @@ class Command:
 def one_line(commands: Iterable[Command], here: Scope) -> str:
     """Joined by `;`, since `deploy` may exit with 2 when it has done its part."""
     subjects: dict[Command, dict[str, None]] = {}
-    for each in sorted(commands, key=lambda each: each.concludes):
+    everything = (each for command in commands for each in (*command.after, command))
+    for each in sorted(everything, key=lambda each: each.concludes):
         subjects.setdefault(replace(each, subjects=()), {}).update(dict.fromkeys(each.subjects))
     merged = (replace(each, subjects=tuple(theirs)) for each, theirs in subjects.items())
     return "; ".join(each.text(here) for each in merged)

@@ -1,7 +1,7 @@
 """What a host would find if it started in one place."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from plugbay.domain.deploy.deployments import Build, HostState, Mode, Place
@@ -24,6 +24,7 @@ class Scene:
     workspace_trusted: bool = True
     settings_tracked: bool = False
     host_removed: bool = False  # both its program and its home are gone
+    repairs: tuple[Command, ...] = ()  # of the settings that would make a deployment fail
 
     @property
     def user_settings(self) -> SettingsFile:
@@ -67,7 +68,8 @@ class Scene:
     def _command(self, verb: str, survey: Survey, *options: str) -> Command:
         force = ("--force",) if survey.drift.edited else ()
         place, plugin = self.place, survey.deployment.plugin
-        return remedies.deploying(verb, place.host, place.scope, plugin, *force, *options)
+        command = remedies.deploying(verb, place.host, place.scope, plugin, *force, *options)
+        return replace(command, after=self.repairs)
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,10 +82,23 @@ def ignored_by_claude(scenes: Sequence[Scene]) -> Iterator[Fault]:
     """Only the files that switch our plugins on matter here."""
     used = (scene for scene in scenes if any(s.deployment.leaves_traces for s in scene.surveys))
     for file in (file for scene in used for file in scene.files if file.path == scene.settings):
-        switches: list[Key] = [("enabledPlugins", id) for id in file.table("enabledPlugins")]
-        for key, is_valid in (*CLAUDE_VALUES.items(), *((key, _is_switch) for key in switches)):
-            if _is_invalid(file, key, is_valid):
-                yield _bad_value(file, key, "Claude Code ignores the whole file, plugins included")
+        yield from _invalid_for_claude(file)
+
+
+def _invalid_for_claude(file: SettingsFile) -> Iterator[Fault]:
+    switches: list[Key] = [("enabledPlugins", id) for id in file.table("enabledPlugins")]
+    for key, is_valid in (*CLAUDE_VALUES.items(), *((key, _is_switch) for key in switches)):
+        if _is_invalid(file, key, is_valid):
+            yield _bad_value(file, key, "Claude Code ignores the whole file, plugins included")
+
+
+def repairs(host: str, files: Sequence[SettingsFile], ours: str) -> tuple[remedies.Command, ...]:
+    """What must come before a deployment. `ours` is the file that switches our plugins on."""
+    if host == "codex":
+        faults = thread_limits([file for file in files if file.path.endswith(".toml")])
+    else:
+        faults = (each for file in files if file.path == ours for each in _invalid_for_claude(file))
+    return tuple(command for each in faults for command in each.remedy)
 
 
 def features_off(scenes: Sequence[Scene]) -> Iterator[Fault]:

@@ -57,7 +57,7 @@ def test_install_takes_what_deploy_can_make_work(plugbay, tmp_path):
         ({CLAUDE: {"name": "a"}, "hooks/hooks.json": hooks_file("Setup", "true")}, "`Setup`"),
         ({NATIVE: native_manifest()}, "plugin"),
         ({CLAUDE: "{"}, "not valid JSON"),
-        ({"README.md": ""}, "plugin"),
+        ({"README.md": ""}, "no manifest"),
     ],
 )
 def test_install_refuses_what_it_cannot(plugbay, tmp_path, files, reason):

@@ -381,3 +381,15 @@ def test_doctor_writes_nothing_and_starts_nothing(plugbay, host, deploy, project
     assert INTEGRITY in reds(plugbay, cwd=root, env=env)
     assert fingerprint_of(tmp_path) == before
     assert list(temporary.iterdir()) == []
+
+
+def test_a_remedy_first_clears_the_setting_that_would_make_it_fail(plugbay, host, deploy):
+    deploy()
+    (package(host) / "lib/helper.sh").unlink()
+    if host.name == "codex":
+        append(host.config, "\n[agents]\nmax_threads = 0\n")
+        cure(plugbay, INTEGRITY, package(host), HOOKS, "codex-thread-limits")
+    else:
+        merge(settings(host), model=5)
+        cure(plugbay, INTEGRITY, package(host), "claude-settings")
+    assert fired(host) == ["hook"]
