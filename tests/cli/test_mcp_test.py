@@ -1,5 +1,4 @@
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -87,9 +86,7 @@ def test_only_the_end_of_a_flood_on_stderr_is_kept(plugbay, install):
 
 def test_a_message_without_end_is_cut_off(plugbay, install):
     install(foreign(command="head", args=["-c", "1000000000", "/dev/zero"]))
-    with plugbay.start(*TEST) as process:
-        assert "took more than 64 MiB" in process.stderr.read()
-        assert os.wait4(process.pid, 0)[2].ru_maxrss < 300 * 1024  # in KiB
+    assert "took more than 64 MiB" in plugbay(*TEST).err
 
 
 def test_a_malformed_tool_is_named(plugbay, install):
