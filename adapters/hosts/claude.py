@@ -15,8 +15,9 @@ from plugbay.application.ports.hosts import Changes
 from plugbay.domain.deploy import refusals
 from plugbay.domain.deploy.deployments import HostState, Place, user_id_of
 from plugbay.domain.deploy.seen import Seen
+from plugbay.domain.deploy.settings import with_nothing_lost
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.json_value import Json, as_list, as_object
+from plugbay.domain.json_value import Json, JsonObject, as_list, as_object
 
 _HOST = "claude"
 _SWITCHES, _MARKETPLACES = "enabledPlugins", "extraKnownMarketplaces"
@@ -95,8 +96,8 @@ class Claude(ClaudeView):
     def _editing(self, place: Place) -> Iterator[Mapping[str, dict[str, Json]]]:
         """Claude Code reformats its settings, and drops each value that it does not know.
 
-        So its edits are undone, and only the entries put in the yielded maps are written. None
-        deletes one.
+        So its edits are undone, and the entries put in the yielded maps are written. None deletes
+        one.
         """
         path = self.settings(place)
         entries: dict[str, dict[str, Json]] = {_MARKETPLACES: {}, _SWITCHES: {}}
@@ -109,7 +110,7 @@ class Claude(ClaudeView):
         try:
             with ExitStack() as stack:
                 for each in {path, *_settings_above(place)}:
-                    stack.enter_context(_restored(each))
+                    stack.enter_context(_restored(each, place))
                 yield entries
         finally:
             settings = dict(json_at(path))
@@ -156,18 +157,31 @@ def _settings_above(place: Place) -> set[str]:
 
 
 @contextmanager
-def _restored(path: str) -> Iterator[None]:
-    before, had_folder = text_of(path), Path(path).parent.exists()
+def _restored(path: str, place: Place) -> Iterator[None]:
+    """Undo what Claude Code does to a file, and keep what anyone else saves meanwhile."""
+    text, before, had_folder = text_of(path), json_at(path), Path(path).parent.exists()
     try:
         yield
     finally:
-        if before is not None:
-            save(path, before)
+        kept = as_object(with_nothing_lost(before, _not_of(place, json_at(path))))
+        if kept != before:
+            save(path, rewritten(text if text and "{" in text else "{}\n", kept))
+        elif text is not None:
+            save(path, text)
         elif os.path.exists(path):
             Path(path).resolve().unlink()
         if not had_folder:
             with suppress(OSError):
                 Path(path).parent.rmdir()
+
+
+def _not_of(place: Place, settings: JsonObject) -> JsonObject:
+    kept = dict(settings)
+    for key in (_SWITCHES, _MARKETPLACES):
+        entries = as_object(kept.pop(key, None)).items()
+        if others := {id: each for id, each in entries if id.split("@")[-1] != place.marketplace}:
+            kept[key] = others
+    return kept
 
 
 def _delete_copies(place: Place, copy: str) -> None:

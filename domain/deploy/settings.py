@@ -71,6 +71,22 @@ def holds(value: Json, key: Key) -> bool:
     return key[-1] in members(value_at(value, key[:-1]))
 
 
+def with_nothing_lost(before: Json, after: Json) -> Json:
+    """What was added or changed since `before`, and also whatever has gone."""
+    if isinstance(before, Mapping) and isinstance(after, Mapping):
+        changed = {key: with_nothing_lost(before.get(key), each) for key, each in after.items()}
+        return {**before, **changed}
+    if isinstance(before, list) and isinstance(after, list):
+        others = (each for each in after if each not in before)
+        return before + [each for each in others if not _is_remnant(each, before)]
+    was_made_text = before is not None and after == json.dumps(before)
+    return before if was_made_text else after
+
+
+def _is_remnant(item: Json, originals: Sequence[Json]) -> bool:
+    return any(with_nothing_lost(original, item) == original for original in originals)
+
+
 def in_deleting_order(keys: Iterable[Key]) -> Sequence[Key]:
     """Later positions and deeper keys first, so that no deletion moves the next one's target."""
     return sorted(set(keys), key=lambda key: [(len(step), step) for step in key], reverse=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.deploying import fired, notes_files, offered, with_server
+from tests.support.hosts import HOSTS_BIN
 from tests.support.packages import CLAUDE, write
 from tests.support.store import copy_of
 
@@ -304,3 +305,18 @@ def test_settings_that_cannot_be_written_hold_up_no_other_withdrawal(plugbay, cl
     failed = plugbay("plugins", "reject", "notes")
     assert (failed.code, fired(codex)) == (1, [])
     assert "claude may still run" in failed.err
+
+
+def test_a_setting_saved_while_claude_runs_is_kept(plugbay, claude, tmp_path):
+    plugbay.ok("plugins", "install", write(tmp_path / "notes", notes_files()), "--host", "claude")
+    settings = claude.home / "settings.json"
+    write(claude.home, {settings.name: {"theme": "unheard-of", "permissions": {"deny": ["Edit"]}}})
+    meanwhile = f"""[ "$2" = install ] && sed -i 's/"Edit"/"Edit", "Bash"/' '{settings}'"""
+    script = f"#!/bin/sh\n{meanwhile}\nexec '{HOSTS_BIN}/claude' \"$@\"\n"
+    wrapped = write(tmp_path / "wrapped", {"claude": script})
+    plugbay.ok("deploy", "claude", env={"PATH": f"{wrapped}:{plugbay.env['PATH']}"})
+    plugbay.ok("undeploy", "claude")
+    assert json.loads(settings.read_text()) == {
+        "theme": "unheard-of",
+        "permissions": {"deny": ["Edit", "Bash"]},
+    }
