@@ -7,6 +7,7 @@ more to import and start than a few hundred plugins take, and needs semaphores t
 import os
 import pickle
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from plugbay.application.ports.checking import Item, Result
 
@@ -19,29 +20,34 @@ def across_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[
     if count < 2:
         return list(map(work, items))
     first, rest = work(items[0]), items[1:]  # what it imports, every process then has
-    own, *others = (rest[start::count] for start in range(count))
-    helpers = [_begin(work, share) for share in others]
-    shares = [list(map(work, own)), *(finish() for finish in helpers)]
+
+    def share(start: int) -> list[Result]:
+        return list(map(work, rest[start::count]))
+
+    helpers = [begin(partial(share, start)) for start in range(1, count)]
+    shares = [share(0), *(finish() for finish in helpers)]
     return [first, *(shares[place % count][place // count] for place in range(len(rest)))]
 
 
-def _begin(work: Callable[[Item], Result], share: Sequence[Item]) -> Callable[[], list[Result]]:
+def begin(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Start the work in another process, and give the function that waits for its result."""
     reading, writing = os.pipe()
     if (child := os.fork()) == 0:
         try:
             os.close(reading)
             with open(writing, "wb") as pipe:
-                pickle.dump(list(map(work, share)), pipe)
+                pickle.dump(work(), pipe)
             os._exit(0)
         finally:
             os._exit(1)
     os.close(writing)
 
-    def finish() -> list[Result]:
+    def finish() -> Result:
         with open(reading, "rb") as pipe:
             sent = pipe.read()
         _, failed = os.waitpid(child, 0)
-        # Doing a failed share again raises its error here, where it can be reported.
-        return list(map(work, share)) if failed else list(pickle.loads(sent))
+        # Doing failed work again raises its error here, where it can be reported.
+        result: Result = work() if failed else pickle.loads(sent)
+        return result
 
     return finish

@@ -1,21 +1,36 @@
 """`check`. It holds no state and runs in commit hooks, so it skips the injector's import time."""
 
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+
 from plugbay.adapters.catalogs.registry import CATALOG_FORMATS
-from plugbay.adapters.cores import across_cores
+from plugbay.adapters.cores import across_cores, begin
 from plugbay.adapters.formats.outside import outside_formats
 from plugbay.adapters.formats.registry import BUILT_IN
 from plugbay.adapters.positions import Positions
 from plugbay.adapters.search import TreeSearch
 from plugbay.application.check import Check
-from plugbay.application.ports.checking import Spread
+from plugbay.application.ports.checking import Root, Search, Spread
 from plugbay.container.packages import package_reader
 
 
 def check(*, may_fork: bool = False) -> Check:
     formats = (*BUILT_IN, *outside_formats().loaded)
-    search = TreeSearch(each.manifest_path for each in formats)
-    spread: Spread = across_cores if may_fork else map
+    search: Search = TreeSearch(each.manifest_path for each in formats)
+    spread: Spread = map
+    if may_fork:
+        search, spread = partial(_while_importing, search), across_cores
     return Check(search, package_reader(), CATALOG_FORMATS, Positions, _package_sha256, spread)
+
+
+def _while_importing(
+    search: Search, paths: Sequence[str], excluded: Sequence[str]
+) -> Sequence[Root]:
+    """The parsers take about as long to import as a large repository does to walk."""
+    finish = begin(partial(search, paths, excluded))
+    import_module("plugbay.adapters.formats.readers")
+    return finish()
 
 
 def _package_sha256(folder: str) -> str:
