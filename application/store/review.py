@@ -67,9 +67,7 @@ class Reviewer:
         with self.records.transaction():
             made = selector.withdrawals(in_force(self.records.decisions(key), tree).values())
             self.records.add_decisions(key, made, self.clock())
-        with suppress(
-            CacheInvalid
-        ):  # nothing can be built from the copy, so all of it is taken out
+        with suppress(CacheInvalid):  # nothing can be built from it, so all of it is taken out
             self.reconcile([key])
         names = ", ".join(stable_id(key.plugin, each.kind, each.capability) for each in made)
         return f"only what had been approved could be rejected: {names}" if made else None
