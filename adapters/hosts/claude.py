@@ -15,9 +15,9 @@ from plugbay.application.ports.hosts import Changes
 from plugbay.domain.deploy import refusals
 from plugbay.domain.deploy.deployments import HostState, Place, user_id_of
 from plugbay.domain.deploy.seen import Seen
-from plugbay.domain.deploy.settings import with_nothing_lost
+from plugbay.domain.deploy.settings import SettingsUnreadable, with_nothing_lost
 from plugbay.domain.errors import PlugbayError
-from plugbay.domain.json_value import Json, JsonObject, as_list, as_object
+from plugbay.domain.json_value import NO_FIELDS, Json, JsonObject, as_list, as_object
 
 _HOST = "claude"
 _SWITCHES, _MARKETPLACES = "enabledPlugins", "extraKnownMarketplaces"
@@ -159,20 +159,27 @@ def _settings_above(place: Place) -> set[str]:
 @contextmanager
 def _restored(path: str, place: Place) -> Iterator[None]:
     """Undo what Claude Code does to a file, and keep what anyone else saves meanwhile."""
-    text, before, had_folder = text_of(path), json_at(path), Path(path).parent.exists()
+    text, had_folder, before = text_of(path), Path(path).parent.exists(), NO_FIELDS
+    with suppress(SettingsUnreadable):  # another checkout's file must not hold up a withdrawal
+        before = json_at(path)
     try:
         yield
     finally:
-        kept = as_object(with_nothing_lost(before, _not_of(place, json_at(path))))
-        if kept != before:
-            save(path, rewritten(text if text and "{" in text else "{}\n", kept))
-        elif text is not None:
-            save(path, text)
-        elif os.path.exists(path):
-            Path(path).resolve().unlink()
+        if text_of(path) != text:
+            _put_back(path, text, before, place)
         if not had_folder:
             with suppress(OSError):
                 Path(path).parent.rmdir()
+
+
+def _put_back(path: str, text: str | None, before: JsonObject, place: Place) -> None:
+    kept = as_object(with_nothing_lost(before, _not_of(place, json_at(path))))
+    if kept != before:
+        save(path, rewritten(text if text and before else "{}\n", kept))
+    elif text is not None:
+        save(path, text)
+    else:
+        Path(path).resolve().unlink()
 
 
 def _not_of(place: Place, settings: JsonObject) -> JsonObject:

@@ -175,6 +175,19 @@ def test_a_project_leaves_the_main_checkout_alone(plugbay, claude, codex, upstre
     plugbay.ok("doctor", cwd=root)
 
 
+def test_the_main_checkouts_broken_settings_hold_up_no_withdrawal(
+    plugbay, claude, upstream, tmp_path
+):
+    main = Repo(plugbay.cwd, {"a": ""})
+    main.git("worktree", "add", str(root := tmp_path / "linked"))
+    plugbay.ok("trust", cwd=root)
+    plugbay.ok("add", f"{upstream.url}#v1", "--approve", cwd=root)
+    write(main.root, {".claude/settings.local.json": "{"})
+    plugbay.ok("plugins", "disable", "notes", cwd=root)
+    assert (main.root / ".claude/settings.local.json").read_text() == "{"
+    assert heard(claude, cwd=root) == []
+
+
 def test_a_copied_project_does_not_go_on_running_the_originals_plugins(
     plugbay, claude, codex, upstream, tmp_path
 ):
